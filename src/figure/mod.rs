@@ -1,0 +1,116 @@
+//! Figures as data. A [`Figure`] is laid out by plotters into a [`scene::Scene`], which a canvas or
+//! an SVG file then shows. The same data gives the CSV, the hover values and the text alternative.
+
+pub mod axis;
+mod clip;
+pub mod heatmap;
+mod layout;
+mod legend;
+mod marks;
+pub mod probe;
+pub mod scene;
+pub mod svg;
+pub mod table;
+pub mod text;
+pub mod theme;
+
+pub use axis::Axis;
+pub use heatmap::Heatmap;
+pub use theme::Ink;
+
+/// Labels anywhere in a figure may hold `$maths$`: see [`text`].
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub heatmap: Option<Heatmap>,
+    pub zones: Vec<Zone>,
+    pub series: Vec<Series>,
+}
+
+/// How a series is drawn. Measurements are markers; a theorem is a solid line; whatever is not
+/// proved is dashed or dotted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Line,
+    Thin,
+    Dashed,
+    Dotted,
+    Dots,
+    /// Dots on a thin line.
+    Joined,
+    /// Many small, translucent dots.
+    Cloud,
+    /// Bars from 0, for evenly spaced x.
+    Bars,
+    /// One large marker: where the model is now.
+    Here,
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub label: String,
+    pub style: Style,
+    pub ink: Ink,
+    pub opacity: f64,
+    pub in_legend: bool,
+    pub points: Vec<(f64, f64)>,
+    /// Empty, or a (low, high) for each point: error bars on markers, a ribbon around a line.
+    pub ranges: Vec<(f64, f64)>,
+}
+
+/// A labelled strip across the plot, or a rule if `from == to`. It never widens an axis.
+#[derive(Clone, Debug)]
+pub struct Zone {
+    pub label: String,
+    pub ink: Ink,
+    /// Whether `from` and `to` are values of x.
+    pub along_x: bool,
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Figure {
+    pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
+        Self { title: title.into(), x, y, heatmap: None, zones: Vec::new(), series: Vec::new() }
+    }
+
+    pub fn with(mut self, series: Series) -> Self {
+        self.series.push(series);
+        self
+    }
+
+    pub fn with_heatmap(self, heatmap: Heatmap) -> Self {
+        Self { heatmap: Some(heatmap), ..self }
+    }
+
+    pub fn with_x_zone(mut self, label: &str, ink: Ink, from: f64, to: f64) -> Self {
+        self.zones.push(Zone { label: label.into(), ink, along_x: true, from, to });
+        self
+    }
+
+    pub fn with_y_zone(mut self, label: &str, ink: Ink, from: f64, to: f64) -> Self {
+        self.zones.push(Zone { label: label.into(), ink, along_x: false, from, to });
+        self
+    }
+}
+
+impl Series {
+    pub fn new(label: impl Into<String>, style: Style, ink: Ink, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let points = points.into_iter().collect();
+        Self { label: label.into(), style, ink, opacity: 1.0, in_legend: true, points, ranges: Vec::new() }
+    }
+
+    pub fn with_ranges(self, ranges: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        Self { ranges: ranges.into_iter().collect(), ..self }
+    }
+
+    pub fn faded(self, opacity: f64) -> Self {
+        Self { opacity, ..self }
+    }
+
+    pub fn listed(self, in_legend: bool) -> Self {
+        Self { in_legend, ..self }
+    }
+}

@@ -1,0 +1,89 @@
+//! A scene as an SVG file: real text, and one embedded image for a heatmap.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::scene::{Frame, ITALIC_FONT, Image, Paint, Point, Shape, UPRIGHT_FONT};
+use super::text::{Span, plain};
+use super::theme::Theme;
+use super::Figure;
+
+/// In pixels: the width of a page's text.
+const WIDTH: f64 = 560.0;
+
+impl Figure {
+    pub fn svg(&self) -> String {
+        let scene = self.scene(WIDTH, self.height_at(WIDTH), Theme::Light);
+        let (width, height) = (scene.width, scene.height);
+        let mut out = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="{UPRIGHT_FONT}" stroke-linecap="round" stroke-linejoin="round" xml:space="preserve">"#
+        );
+        out += &format!("\n<title>{}</title>\n<desc>{}</desc>\n", escaped(&plain(&self.title)), escaped(&self.description()));
+        out += r##"<rect width="100%" height="100%" fill="#fff"/>"##;
+        for shape in &scene.shapes {
+            out += "\n";
+            out += &element(shape);
+        }
+        out + "\n</svg>\n"
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ")
+}
+
+fn painted(property: &str, paint: &Paint) -> String {
+    let opacity = if paint.opacity < 1.0 { format!(r#" {property}-opacity="{:.2}""#, paint.opacity) } else { String::new() };
+    format!(r#"{property}="{}"{opacity}"#, paint.hex())
+}
+
+fn listed(points: &[Point]) -> String {
+    points.iter().map(|(x, y)| format!("{x:.2},{y:.2}")).collect::<Vec<_>>().join(" ")
+}
+
+fn element(shape: &Shape) -> String {
+    match shape {
+        Shape::Line { points, paint, width, dash } => {
+            let dash = dash.map(|[on, off]| format!(r#" stroke-dasharray="{on} {off}""#)).unwrap_or_default();
+            let (points, stroke) = (listed(points), painted("stroke", paint));
+            format!(r#"<polyline points="{points}" fill="none" {stroke} stroke-width="{width:.2}"{dash}/>"#)
+        }
+        Shape::Polygon { points, paint } => format!(r#"<polygon points="{}" {}/>"#, listed(points), painted("fill", paint)),
+        Shape::Disc { centre: (x, y), radius, paint } => {
+            format!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {}/>"#, painted("fill", paint))
+        }
+        Shape::Text { spans, at: (x, y), size, paint, align, drop, upward } => {
+            let anchor = ["start", "middle", "end"][(2.0 * align) as usize];
+            let (turn, fill, spans) = (if *upward { " rotate(-90)" } else { "" }, painted("fill", paint), typeset(spans, *size));
+            format!(
+                r#"<text transform="translate({x:.2} {y:.2}){turn}" y="{drop:.2}" font-size="{size:.2}" text-anchor="{anchor}" {fill}>{spans}</text>"#
+            )
+        }
+        Shape::Image { frame: Frame { left, top, width, height }, image } => format!(
+            r#"<image x="{left:.2}" y="{top:.2}" width="{width:.2}" height="{height:.2}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
+            STANDARD.encode(png_of(image))
+        ),
+    }
+}
+
+fn typeset(spans: &[Span], size: f64) -> String {
+    let mut rise = 0.0;
+    let one = |span: &Span| {
+        if !span.italic && span.level == 0 && rise == 0.0 {
+            return escaped(&span.text);
+        }
+        let shift = (std::mem::replace(&mut rise, span.rise()) - span.rise()) * size;
+        let face = if span.italic { format!(r#" font-family="{ITALIC_FONT}" font-style="italic""#) } else { String::new() };
+        format!(r#"<tspan dy="{shift:.2}" font-size="{:.2}"{face}>{}</tspan>"#, span.size() * size, escaped(&span.text))
+    };
+    spans.iter().map(one).collect()
+}
+
+fn png_of(image: &Image) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, (image.pixels.len() / image.width) as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(image.pixels.as_flattened()));
+    assert!(written.is_ok(), "an image of the stated size can be written to memory");
+    bytes
+}

@@ -1,0 +1,48 @@
+//! A figure's numbers as CSV, one row for each point or cell.
+
+use super::Figure;
+use super::text::plain;
+
+/// A label as a cell. A spreadsheet would run one that starts like a formula.
+fn label(markup: &str) -> String {
+    let text = plain(markup);
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
+}
+
+fn number(value: f64) -> String {
+    if value.is_finite() { crate::error::typed(value) } else { String::new() }
+}
+
+impl Figure {
+    /// The columns are the series, x and y; then `low` and `high` if any series has ranges; then
+    /// `value` if there is a heatmap, whose rows give the centres of its cells.
+    pub fn csv(&self) -> String {
+        let has_ranges = self.series.iter().any(|series| !series.ranges.is_empty());
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut write = |[name, x, y, low, high, value]: [String; 6]| {
+            let ranges = [low, high].into_iter().filter(|_| has_ranges);
+            let cells = [name, x, y].into_iter().chain(ranges).chain(self.heatmap.as_ref().map(|_| value));
+            assert!(writer.write_record(cells).is_ok(), "rows of equal length can be written to memory");
+        };
+        write(["series", &self.x.label, &self.y.label, "low", "high", "value"].map(label));
+        let mut row = |name: &String, numbers: [f64; 5]| {
+            let [x, y, low, high, value] = numbers.map(number);
+            write([name.clone(), x, y, low, high, value]);
+        };
+        if let Some(heatmap) = &self.heatmap {
+            let name = label(&heatmap.label);
+            let centre = |side: usize, k: usize| heatmap.cells[side].0 + (k as f64 + 0.5) * heatmap.cells[side].1;
+            for (k, &value) in heatmap.values.iter().enumerate() {
+                row(&name, [centre(0, k % heatmap.columns), centre(1, k / heatmap.columns), f64::NAN, f64::NAN, value]);
+            }
+        }
+        for series in &self.series {
+            let name = label(&series.label);
+            for (k, &(x, y)) in series.points.iter().enumerate() {
+                let (low, high) = series.ranges.get(k).copied().unwrap_or((f64::NAN, f64::NAN));
+                row(&name, [x, y, low, high, f64::NAN]);
+            }
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+}

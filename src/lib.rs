@@ -1,0 +1,36 @@
+//! The Sherrington-Kirkpatrick spin glass with a variance profile.
+//!
+//! Heavy functions are `async` so that a web worker can pause them; [`finish`] runs one to its end.
+//!
+//! ```
+//! use glasslab::{Disorder, Model, Profile, Shape, amp, finish, solve};
+//!
+//! let model = Model::new(Profile::band(1000, 150, Shape::Flat, true)?, 0.6, 0.5)?;
+//! let (q, summary) = finish(solve(&model))?;
+//! assert!((q[0] - 0.1566813312).abs() < 1e-10);
+//! assert!((summary.free_energy - 0.9549095350).abs() < 1e-10);
+//!
+//! let estimate = finish(amp(&model, Disorder::new(1, 0), 30, &|_progress| ()))?;
+//! assert_eq!(estimate.m.len(), 1000);
+//! # Ok::<(), glasslab::Error>(())
+//! ```
+
+pub mod calls;
+mod error;
+pub mod figure;
+pub mod model;
+pub mod numeric;
+pub mod settings;
+pub mod theory;
+pub mod views;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+pub use error::{Error, Result};
+pub use model::Model;
+pub use model::couplings::Disorder;
+pub use model::matrix::Matrix;
+pub use model::profile::{Preset, Profile, Shape};
+pub use numeric::pace::finish;
+pub use theory::amp::amp;
+pub use theory::solve;

@@ -1,0 +1,45 @@
+//! What a model is: a variance profile S, the parameters t and h, and the couplings W drawn from them.
+
+pub mod assumptions;
+pub mod classes;
+pub mod couplings;
+pub mod limits;
+pub mod matrix;
+pub mod picture;
+pub mod profile;
+
+use crate::Result;
+use limits::{LARGEST_H, LARGEST_T, check_range};
+use profile::Profile;
+
+/// W_ij ~ N(0, t s_ij) in the field h. A model that exists is valid.
+#[derive(Clone)]
+pub struct Model {
+    profile: Profile,
+    t: f64,
+    h: f64,
+}
+
+impl Model {
+    pub fn new(profile: Profile, t: f64, h: f64) -> Result<Self> {
+        check_range("t", t, 0.0, LARGEST_T)?;
+        check_range("h", h, -LARGEST_H, LARGEST_H)?;
+        Ok(Self { profile, t, h })
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn n(&self) -> usize {
+        self.profile.n()
+    }
+
+    pub fn t(&self) -> f64 {
+        self.t
+    }
+
+    pub fn h(&self) -> f64 {
+        self.h
+    }
+}

@@ -1,0 +1,163 @@
+//! The banded Toeplitz profile of Corollary 4, s_ij = psi(|i - j|), and its closure into a ring.
+
+use std::ops::Range;
+
+use super::structure::{Structure, differences};
+use crate::error::{Result, refuse};
+use crate::model::assumptions::Extremes;
+use crate::model::classes::{Classes, Layout};
+use crate::model::limits::check_sites;
+use crate::numeric::convolution::Convolution;
+use crate::numeric::sums::{running_totals, sum};
+
+/// How psi(d) falls over d = 1..w. It always sums to 1/2.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Flat,
+    /// w + 1 - d
+    Triangle,
+    /// exp(-3d/w)
+    Exponential,
+    /// 1/d
+    Power,
+}
+
+pub struct Band {
+    n: usize,
+    ring: bool,
+    /// `psi[d - 1]` is the variance at distance d.
+    psi: Vec<f64>,
+    /// `reached[d]` is psi(1) + ... + psi(d).
+    reached: Vec<f64>,
+}
+
+impl Band {
+    pub fn check(n: usize, w: usize, ring: bool) -> Result<()> {
+        check_sites("n", n)?;
+        let (widest, name) = if ring { ((n - 1) / 2, "a ring") } else { (n - 1, "an open band") };
+        if widest == 0 {
+            refuse!("n", "is {n}, too few sites for {name} of any halfWidth; use at least {}", 2 + usize::from(ring));
+        }
+        if !(1..=widest).contains(&w) {
+            refuse!("halfWidth", "is {w}, which does not fit {name} of n = {n} sites; use from 1 to {widest}, or raise n");
+        }
+        Ok(())
+    }
+
+    pub fn pairs(n: usize, w: usize, ring: bool) -> u64 {
+        let (n, w) = (n as u64, w as u64);
+        n * w - if ring { 0 } else { w * (w + 1) / 2 }
+    }
+
+    pub fn new(n: usize, w: usize, shape: Shape, ring: bool) -> Result<Self> {
+        Self::check(n, w, ring)?;
+        let weight = |d: f64| match shape {
+            Shape::Flat => 1.0,
+            Shape::Triangle => w as f64 + 1.0 - d,
+            Shape::Exponential => libm::exp(-3.0 * d / w as f64),
+            Shape::Power => 1.0 / d,
+        };
+        let mut psi: Vec<f64> = (1..=w).map(|d| weight(d as f64)).collect();
+        let mut reached = running_totals(psi.iter().copied());
+        let both_sides = 2.0 * reached[w];
+        psi.iter_mut().chain(&mut reached).for_each(|value| *value /= both_sides);
+        Ok(Self { n, ring, psi, reached })
+    }
+
+    fn at_difference(&self, d: usize) -> f64 {
+        let distance = if self.ring { d.min(self.n - d) } else { d };
+        self.psi.get(distance.wrapping_sub(1)).copied().unwrap_or(0.0)
+    }
+
+    fn within(&self, distance: usize) -> f64 {
+        self.reached[distance.min(self.psi.len())]
+    }
+
+    fn open_row_sum(&self, i: usize) -> f64 {
+        self.within(i) + self.within(self.n - 1 - i)
+    }
+
+    /// The first `edge` sites, each with its mirror image, and then the middle as one class.
+    fn open_classes(&self, edge: usize) -> Classes<'_> {
+        let (n, w) = (self.n, self.psi.len());
+        let middle = n - 2 * edge;
+        let into_middle: Vec<f64> =
+            (0..edge).map(|a| (self.within(n - 1 - edge - a) - self.within(edge - 1 - a)) * 2.0 / middle as f64).collect();
+        let inside_middle = 2.0 * sum(w.min(middle), |k| self.psi[k] * (middle - 1 - k) as f64) / middle as f64;
+        let middle_row = move |v: &[f64]| sum(edge, |a| into_middle[a] * v[a]) + inside_middle * v[edge];
+
+        let mut row_sums: Vec<f64> = (0..edge).map(|a| self.open_row_sum(a)).collect();
+        row_sums.push(middle_row(&vec![1.0; edge + 1]));
+        let convolution = Convolution::new(&self.psi, edge);
+        let mut line = vec![0.0; edge + 2 * w];
+        let product = Box::new(move |v: &[f64], out: &mut [f64]| {
+            for (j, value) in line[w..].iter_mut().take(n).enumerate() {
+                *value = v[j.min(n - 1 - j).min(edge)];
+            }
+            convolution.apply(&line, &mut out[..edge]);
+            out[edge] = middle_row(v);
+        });
+        let mut sizes = vec![2.0; edge];
+        sizes.push(middle as f64);
+        Classes { n, layout: Layout::Mirrored, sizes, row_sums, cost: (edge + w) * w.min(100) / 3 + 50, product }
+    }
+}
+
+impl Structure for Band {
+    fn n(&self) -> usize {
+        self.n
+    }
+
+    fn extremes(&self) -> Extremes {
+        let (n, w) = (self.n, self.psi.len());
+        if self.ring {
+            return Extremes::stochastic(n, 2 * w, self.psi[0]);
+        }
+        Extremes {
+            pairs: Self::pairs(n, w, false),
+            // psi never rises, so row sums rise towards the middle.
+            smallest_row_sum: self.open_row_sum(0),
+            largest_row_sum: self.open_row_sum(n / 2),
+            largest_entry: self.psi[0],
+            largest_degree: (2 * w).min(n - 1),
+        }
+    }
+
+    fn classes(&self, depth: usize) -> Classes<'_> {
+        if self.ring {
+            return Classes::stochastic(self.n);
+        }
+        self.open_classes(depth.saturating_mul(self.psi.len()).min((self.n - 1) / 2))
+    }
+
+    fn variance(&self, i: usize, j: usize) -> f64 {
+        self.at_difference(j - i)
+    }
+
+    fn along_diagonal(&self, _rows: Range<usize>, d: usize) -> Option<f64> {
+        Some(self.at_difference(d))
+    }
+
+    fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>)) {
+        let (n, w) = (self.n, self.psi.len());
+        if i + 1 < n {
+            visit(i + 1..n.min(i + w + 1));
+        }
+        if self.ring && i < w {
+            visit(i + n - w..n);
+        }
+    }
+
+    fn diagonals(&self, rows: Range<usize>, visit: &mut dyn FnMut(Range<usize>)) {
+        // The first row is on every diagonal that a later one is on.
+        self.spans(rows.start, &mut |span| visit(span.start - rows.start..span.end - rows.start));
+    }
+
+    fn total(&self, rows: Range<usize>, cols: Range<usize>) -> f64 {
+        differences(&rows, &cols).map(|(d, count)| count as f64 * self.at_difference(d.unsigned_abs())).sum()
+    }
+
+    fn is_toeplitz(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,177 @@
+//! A profile with no structure: its pairs, checked and sorted into the rows of an upper half.
+
+use std::ops::Range;
+
+use crate::error::{Error, Result, refuse, typed};
+use crate::model::assumptions::Extremes;
+use crate::model::classes::{Classes, Layout};
+use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
+use crate::model::matrix::Matrix;
+use crate::numeric::kernels::sparse::Pattern;
+use crate::numeric::pace::breathe;
+use crate::numeric::sums::largest;
+
+/// Entries handled between two pauses.
+const CHUNK: usize = 1 << 16;
+
+pub struct Graph {
+    pub pattern: Pattern,
+    pub variances: Vec<f64>,
+    /// The couplings at t = 1, if they are fixed instead of random.
+    pub given: Option<Vec<f64>>,
+    row_sums: Vec<f64>,
+}
+
+impl Graph {
+    pub async fn of_variances(matrix: Matrix, normalise: bool) -> Result<Self> {
+        check_entries(&matrix, 0.0, "a variance is finite and never negative; give signed values as couplings")?;
+        let (pattern, mut variances) = into_rows(matrix).await?;
+        if normalise {
+            // By the largest entry first, so that the row sums cannot overflow.
+            divide_by(largest(variances.iter().copied()), &mut variances);
+            divide_by(largest(row_sums(&pattern, &variances)), &mut variances);
+        }
+        Self::new(pattern, variances, None, "set normalise, or scale the values down")
+    }
+
+    pub async fn of_couplings(matrix: Matrix) -> Result<Self> {
+        check_entries(&matrix, f64::MIN, "give a finite number")?;
+        let (pattern, couplings) = into_rows(matrix).await?;
+        let squares = couplings.iter().map(|value| value * value).collect();
+        Self::new(pattern, squares, Some(couplings), "scale the values down")
+    }
+
+    fn new(pattern: Pattern, variances: Vec<f64>, given: Option<Vec<f64>>, remedy: &str) -> Result<Self> {
+        let row_sums = row_sums(&pattern, &variances);
+        if let Some(i) = row_sums.iter().position(|sum| !(0.0..=LARGEST_ROW_SUM).contains(sum)) {
+            refuse!("values", "give row {i} of S a sum past the limit of {LARGEST_ROW_SUM:e}; {remedy}");
+        }
+        Ok(Self { pattern, variances, given, row_sums })
+    }
+
+    pub fn extremes(&self) -> Extremes {
+        let mut degrees: Vec<usize> = (0..self.pattern.n()).map(|i| self.pattern.row(i).len()).collect();
+        self.pattern.cols().iter().for_each(|&col| degrees[col as usize] += 1);
+        Extremes {
+            pairs: self.variances.len() as u64,
+            smallest_row_sum: self.row_sums.iter().copied().fold(f64::INFINITY, f64::min),
+            largest_row_sum: largest(self.row_sums.iter().copied()),
+            largest_entry: largest(self.variances.iter().copied()),
+            largest_degree: degrees.into_iter().max().unwrap_or(0),
+        }
+    }
+
+    pub fn classes(&self) -> Classes<'_> {
+        let (n, mut pairs) = (self.pattern.n(), Vec::new());
+        Classes {
+            n,
+            layout: Layout::InOrder,
+            sizes: vec![1.0; n],
+            row_sums: self.row_sums.clone(),
+            cost: self.variances.len() + 5 * n,
+            product: Box::new(move |v, out| self.pattern.multiply(&self.variances, v, out, &mut pairs)),
+        }
+    }
+
+    /// Appends row `i` of `values`, which follow the pattern, as far as it lies in `cols`.
+    pub fn append_row(&self, values: &[f64], i: usize, cols: Range<usize>, out: &mut Matrix) {
+        for k in self.pattern.row(i) {
+            let j = self.pattern.cols()[k] as usize;
+            if cols.contains(&j) {
+                out.push(i, j, values[k]);
+            }
+        }
+    }
+}
+
+fn divide_by(scale: f64, values: &mut [f64]) {
+    values.iter_mut().for_each(|value| *value /= scale);
+}
+
+fn row_sums(pattern: &Pattern, values: &[f64]) -> Vec<f64> {
+    let mut sums = vec![0.0; pattern.n()];
+    pattern.multiply(values, &vec![1.0; pattern.n()], &mut sums, &mut Vec::new());
+    sums
+}
+
+/// Refuses lists of unequal or excessive length.
+pub fn check_lengths(n: usize, rows: usize, cols: usize, values: usize) -> Result<()> {
+    check_sites("n", n)?;
+    if rows != values || cols != values {
+        refuse!("values", "has {values} entries, rows {rows} and cols {cols}; give all three the same length");
+    }
+    check_pairs("values", values as u64, MOST_LISTED_PAIRS, "use a sparser matrix or a structured profile")
+}
+
+fn check_entries(matrix: &Matrix, lowest: f64, remedy: &str) -> Result<()> {
+    let n = matrix.n;
+    check_lengths(n, matrix.rows.len(), matrix.cols.len(), matrix.values.len())?;
+    let is_valid = |(i, j, value)| i < n && j < n && i != j && (lowest..=f64::MAX).contains(&value);
+    let Some(k) = matrix.entries().position(|entry| !is_valid(entry)) else { return Ok(()) };
+    let (i, j) = (matrix.rows[k] as usize, matrix.cols[k] as usize);
+    if let Some((field, site)) = [("rows", i), ("cols", j)].into_iter().find(|&(_, site)| site >= n) {
+        refuse!(field, "has {site} at position {k}; with n = {n}, sites run from 0 to {}", n - 1);
+    }
+    if i == j {
+        refuse!("rows", "and cols are both {i} at position {k}; leave out the diagonal");
+    }
+    refuse!("values", "has {} at position {k}, the pair ({i}, {j}); {remedy}", typed(matrix.values[k]));
+}
+
+/// Sorts the entries by their smaller site, refuses repeats and drops zeros.
+async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
+    let Matrix { n, mut rows, mut cols, mut values } = matrix;
+    for (row, col) in rows.iter_mut().zip(&mut cols) {
+        (*row, *col) = ((*row).min(*col), (*row).max(*col));
+    }
+    let mut starts = vec![0u32; n + 1];
+    rows.iter().for_each(|&row| starts[row as usize + 1] += 1);
+    (0..n).for_each(|i| starts[i + 1] += starts[i]);
+    if !rows.is_sorted() {
+        (cols, values) = scatter(&rows, &cols, &values, starts.clone()).await;
+    }
+    drop(rows);
+
+    let mut last_row_of = vec![u32::MAX; n];
+    let (mut start, mut kept) = (0, 0);
+    for i in 0..n {
+        let (row, first_kept) = (start..starts[i + 1] as usize, kept);
+        for k in row.clone() {
+            let (col, value) = (cols[k], values[k]);
+            if std::mem::replace(&mut last_row_of[col as usize], i as u32) == i as u32 {
+                let earlier = (first_kept..kept).find(|&k| cols[k] == col).map_or(0.0, |k| values[k]);
+                return Err(repeated(i, col, earlier, value));
+            }
+            (cols[kept], values[kept]) = (col, value);
+            kept += usize::from(value != 0.0);
+        }
+        (start, starts[i + 1]) = (row.end, kept as u32);
+        if i % 4096 == 0 {
+            breathe(4096 * (2 + 2 * cols.len() / n)).await;
+        }
+    }
+    cols.truncate(kept);
+    values.truncate(kept);
+    Ok((Pattern::new(starts, cols), values))
+}
+
+async fn scatter(rows: &[u32], cols: &[u32], values: &[f64], mut next: Vec<u32>) -> (Vec<u32>, Vec<f64>) {
+    let (mut sorted_cols, mut sorted_values) = (vec![0; cols.len()], vec![0.0; cols.len()]);
+    for ((rows, cols), values) in rows.chunks(CHUNK).zip(cols.chunks(CHUNK)).zip(values.chunks(CHUNK)) {
+        for ((&row, &col), &value) in rows.iter().zip(cols).zip(values) {
+            let place = &mut next[row as usize];
+            (sorted_cols[*place as usize], sorted_values[*place as usize]) = (col, value);
+            *place += 1;
+        }
+        breathe(10 * CHUNK).await;
+    }
+    (sorted_cols, sorted_values)
+}
+
+fn repeated(i: usize, j: u32, first: f64, second: f64) -> Error {
+    let clash = match first == second {
+        true => String::new(),
+        false => format!(", as {} and as {}, so the matrix is not symmetric", typed(first), typed(second)),
+    };
+    Error::new("rows", format!("and cols repeat the pair ({i}, {j}){clash}; give each pair once, in either triangle"))
+}

@@ -1,0 +1,120 @@
+//! A flat profile within a Euclidean radius on a 2-D torus. Site = row * side + column.
+
+use std::ops::Range;
+
+use super::structure::{Structure, differences};
+use crate::error::{Result, refuse, typed};
+use crate::model::assumptions::Extremes;
+use crate::model::classes::Classes;
+use crate::model::limits::MOST_SITES;
+
+pub struct Lattice {
+    side: usize,
+    /// How many columns the disc reaches to either side, k rows from its centre.
+    reach: Vec<usize>,
+    degree: usize,
+}
+
+impl Lattice {
+    pub fn new(side: usize, radius: f64) -> Result<Self> {
+        if !(3..=MOST_SITES.isqrt()).contains(&side) {
+            refuse!("side", "is {side}; use from 3 to {}, which gives {MOST_SITES} sites at most", MOST_SITES.isqrt());
+        }
+        let half = side as f64 / 2.0;
+        if !(1.0..half).contains(&radius) {
+            refuse!("radius", "is {}, which does not fit side = {side}; use at least 1 and less than {half}", typed(radius));
+        }
+        // The slack lets a radius typed as a square root, such as Math.sqrt(13), reach its own circle.
+        let square = (radius * radius * (1.0 + 4.0 * f64::EPSILON)) as usize;
+        let farthest = radius as usize;
+        let reach: Vec<usize> = (0..=farthest).map(|k| (square - k * k).isqrt().min(farthest)).collect();
+        let degree = 2 * reach[0] + 2 * reach[1..].iter().map(|reach| 2 * reach + 1).sum::<usize>();
+        Ok(Self { side, reach, degree })
+    }
+
+    fn around(&self, difference: usize) -> usize {
+        difference.min(self.side - difference)
+    }
+
+    fn reach_across(&self, row_difference: usize) -> Option<usize> {
+        self.reach.get(self.around(row_difference)).copied()
+    }
+
+    /// A range of sites as at most three rectangles of (rows, columns).
+    fn rectangles(&self, sites: &Range<usize>) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
+        let side = self.side;
+        let (top, left, bottom, right) = (sites.start / side, sites.start % side, sites.end / side, sites.end % side);
+        let one_row = top == bottom;
+        [
+            (top..top + 1, left..if one_row { right } else { side }),
+            (top + 1..bottom, 0..side),
+            (bottom..bottom + 1, 0..if one_row { 0 } else { right }),
+        ]
+        .into_iter()
+        .filter(|(rows, columns)| !rows.is_empty() && !columns.is_empty())
+    }
+
+    /// Pairs from two ranges of columns that lie within `reach` of each other around the torus.
+    fn close_columns(&self, a: &Range<usize>, b: &Range<usize>, reach: usize) -> i64 {
+        let triangle = |k: i64| k.max(0) * (k + 1) / 2;
+        let [a0, a1, b0, b1, side, reach] = [a.start, a.end, b.start, b.end, self.side, reach].map(|k| k as i64);
+        let up_to = |d: i64| triangle(d + a1 - b0) - triangle(d + a0 - b0) - triangle(d + a1 - b1) + triangle(d + a0 - b1);
+        [-side, 0, side].iter().map(|lap| up_to(lap + reach) - up_to(lap - reach - 1)).sum()
+    }
+}
+
+impl Structure for Lattice {
+    fn n(&self) -> usize {
+        self.side * self.side
+    }
+
+    fn extremes(&self) -> Extremes {
+        Extremes::stochastic(self.n(), self.degree, 1.0 / self.degree as f64)
+    }
+
+    fn classes(&self, _depth: usize) -> Classes<'_> {
+        Classes::stochastic(self.n())
+    }
+
+    fn variance(&self, i: usize, j: usize) -> f64 {
+        let side = self.side;
+        let across = self.around((i % side).abs_diff(j % side));
+        let is_close = self.reach_across(j / side - i / side).is_some_and(|reach| across <= reach);
+        if is_close { 1.0 / self.degree as f64 } else { 0.0 }
+    }
+
+    fn along_diagonal(&self, rows: Range<usize>, d: usize) -> Option<f64> {
+        let in_one_row = |start: usize| start % self.side + rows.len() <= self.side;
+        (in_one_row(rows.start) && in_one_row(rows.start + d)).then(|| self.variance(rows.start, rows.start + d))
+    }
+
+    fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>)) {
+        let (side, farthest) = (self.side, self.reach.len() - 1);
+        let (row, column) = (i / side, i % side);
+        for other in (row..side.min(row + farthest + 1)).chain(row + side - farthest..side) {
+            let reach = self.reach[self.around(other - row)];
+            let wrapped_left = 0..(column + reach + 1).saturating_sub(side);
+            let straight = column.saturating_sub(reach)..side.min(column + reach + 1);
+            for columns in [wrapped_left, straight, column + side - reach..side] {
+                let span = (other * side + columns.start).max(i + 1)..other * side + columns.end;
+                if !span.is_empty() {
+                    visit(span);
+                }
+            }
+        }
+    }
+
+    fn total(&self, rows: Range<usize>, cols: Range<usize>) -> f64 {
+        let mut pairs = -(super::structure::overlap(&rows, &cols) as i64);
+        for (a_rows, a_columns) in self.rectangles(&rows) {
+            for (b_rows, b_columns) in self.rectangles(&cols) {
+                for (d, count) in differences(&a_rows, &b_rows) {
+                    if let Some(reach) = self.reach_across(d.unsigned_abs()) {
+                        pairs += count as i64 * self.close_columns(&a_columns, &b_columns, reach);
+                    }
+                }
+            }
+        }
+        pairs as f64 / self.degree as f64
+    }
+}

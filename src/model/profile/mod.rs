@@ -1,0 +1,188 @@
+//! Variance profiles: symmetric, non-negative matrices S with a zero diagonal, each in its own form.
+
+mod band;
+mod blocks;
+mod graph;
+mod lattice;
+mod random_graphs;
+mod recipe;
+mod structure;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use band::Shape;
+pub use blocks::Preset;
+pub use graph::Graph;
+pub use recipe::{Column, MatrixSource, Recipe};
+pub use structure::Structure;
+
+use super::assumptions::{Assumptions, Extremes};
+use super::classes::Classes;
+use super::limits::{MOST_LISTED_PAIRS, MOST_STRUCTURED_PAIRS, check_pairs, reserve};
+use super::matrix::Matrix;
+use crate::Result;
+use crate::numeric::pace::breathe;
+use band::Band;
+use blocks::Blocks;
+use lattice::Lattice;
+use random_graphs::Regular;
+
+/// A valid S. Clones share their storage.
+#[derive(Clone)]
+pub struct Profile(Rc<Form>);
+
+enum Form {
+    Structured(Box<dyn Structure>),
+    Listed(Graph),
+    /// The theory needs no more than the degree, so the graph is drawn on first use.
+    Regular(Regular, OnceCell<Graph>),
+}
+
+/// Where a profile's entries come from.
+#[derive(Clone, Copy)]
+pub enum Entries<'a> {
+    Structured(&'a dyn Structure),
+    Listed(&'a Graph),
+}
+
+impl Profile {
+    fn structured(structure: impl Structure + 'static) -> Self {
+        Self(Rc::new(Form::Structured(Box::new(structure))))
+    }
+
+    fn listed(graph: Graph) -> Self {
+        Self(Rc::new(Form::Listed(graph)))
+    }
+
+    /// The classical model, s_ij = 1/n.
+    pub fn sk(n: usize) -> Result<Self> {
+        super::limits::check_sites("n", n)?;
+        Self::blocks(&[n], &[vec![1.0]])
+    }
+
+    /// s_ij = psi(distance), as in Corollary 4, along a line or around a ring.
+    pub fn band(n: usize, half_width: usize, shape: Shape, ring: bool) -> Result<Self> {
+        Band::new(n, half_width, shape, ring).map(Self::structured)
+    }
+
+    /// s_ij = `variances[a][b]` / n for i in block a and j in block b.
+    pub fn blocks(sizes: &[usize], variances: &[Vec<f64>]) -> Result<Self> {
+        Blocks::new(sizes, variances).map(Self::structured)
+    }
+
+    /// Flat within `radius` on a `side` x `side` torus, with rows summing to 1.
+    pub fn lattice(side: usize, radius: f64) -> Result<Self> {
+        Lattice::new(side, radius).map(Self::structured)
+    }
+
+    /// s_ij = 1/degree on a random regular graph.
+    pub fn regular(n: usize, degree: usize, seed: u32) -> Result<Self> {
+        Ok(Self(Rc::new(Form::Regular(Regular::new(n, degree, seed)?, OnceCell::new()))))
+    }
+
+    /// s_ij = 1/degree on an Erdos-Renyi graph of that mean degree.
+    pub async fn random(n: usize, degree: f64, seed: u32) -> Result<Self> {
+        random_graphs::erdos_renyi(n, degree, seed).await.map(Self::listed)
+    }
+
+    /// The given variances; with `normalise`, scaled so that the largest row sum is 1.
+    pub async fn matrix(matrix: Matrix, normalise: bool) -> Result<Self> {
+        Graph::of_variances(matrix, normalise).await.map(Self::listed)
+    }
+
+    /// Fixed couplings in place of random ones: W = sqrt(t) times the values, and S is their squares.
+    pub async fn given(couplings: Matrix) -> Result<Self> {
+        Graph::of_couplings(couplings).await.map(Self::listed)
+    }
+
+    /// Whether the couplings are fixed, so that the theory of a random W does not speak of them.
+    pub fn is_given(&self) -> bool {
+        matches!(&*self.0, Form::Listed(graph) if graph.given.is_some())
+    }
+
+    pub fn n(&self) -> usize {
+        match &*self.0 {
+            Form::Structured(structure) => structure.n(),
+            Form::Listed(graph) => graph.pattern.n(),
+            Form::Regular(regular, _) => regular.n,
+        }
+    }
+
+    fn extremes(&self) -> Extremes {
+        match &*self.0 {
+            Form::Structured(structure) => structure.extremes(),
+            Form::Listed(graph) => graph.extremes(),
+            Form::Regular(regular, _) => regular.extremes(),
+        }
+    }
+
+    /// The number of pairs i < j with s_ij > 0.
+    pub fn pairs(&self) -> u64 {
+        self.extremes().pairs
+    }
+
+    pub fn assumptions(&self) -> Assumptions {
+        Assumptions::new(self.n(), self.extremes())
+    }
+
+    /// The sites in classes. An open band merges the sites more than `depth` half-widths from both
+    /// ends, which is exact for whatever has not felt the ends by then. Other profiles are always exact.
+    pub fn classes(&self, depth: usize) -> Classes<'_> {
+        match &*self.0 {
+            Form::Structured(structure) => structure.classes(depth),
+            Form::Listed(graph) => graph.classes(),
+            Form::Regular(regular, _) => Classes::stochastic(regular.n),
+        }
+    }
+
+    /// Refuses a profile with too many couplings to store or list.
+    pub fn check_storable(&self) -> Result<()> {
+        let is_structured = matches!(*self.0, Form::Structured(_));
+        let limit = if is_structured { MOST_STRUCTURED_PAIRS } else { MOST_LISTED_PAIRS };
+        check_pairs("n", self.pairs(), limit, "use fewer sites or fewer neighbours per site")
+    }
+
+    pub async fn entries(&self) -> Result<Entries<'_>> {
+        Ok(match &*self.0 {
+            Form::Structured(structure) => Entries::Structured(structure.as_ref()),
+            Form::Listed(graph) => Entries::Listed(graph),
+            Form::Regular(regular, drawn) => Entries::Listed(match drawn.get() {
+                Some(graph) => graph,
+                None => {
+                    self.check_storable()?;
+                    let graph = regular.draw().await?;
+                    drawn.get_or_init(|| graph)
+                }
+            }),
+        })
+    }
+
+    /// S as a list of pairs.
+    pub async fn variances(&self) -> Result<Matrix> {
+        self.check_storable()?;
+        let (n, pairs, entries) = (self.n(), self.pairs(), self.entries().await?);
+        let mut matrix = Matrix { n, rows: reserve(pairs)?, cols: reserve(pairs)?, values: reserve(pairs)? };
+        for i in 0..n {
+            let before = matrix.values.len();
+            entries.append_row(i, 0..n, &mut matrix);
+            breathe(20 + 5 * (matrix.values.len() - before)).await;
+        }
+        Ok(matrix)
+    }
+}
+
+impl Entries<'_> {
+    /// Appends the non-zero s_ij with j > i and j in `cols`.
+    pub fn append_row(self, i: usize, cols: Range<usize>, out: &mut Matrix) {
+        match self {
+            Self::Structured(structure) => structure.spans(i, &mut |span| {
+                for j in span.start.max(cols.start)..span.end.min(cols.end) {
+                    out.push(i, j, structure.variance(i, j));
+                }
+            }),
+            Self::Listed(graph) => graph.append_row(&graph.variances, i, cols, out),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What a profile given by a rule can answer without ever being expanded.
+
+use std::ops::Range;
+
+use crate::model::assumptions::Extremes;
+use crate::model::classes::Classes;
+
+pub trait Structure {
+    fn n(&self) -> usize;
+
+    fn extremes(&self) -> Extremes;
+
+    /// See [`super::Profile::classes`].
+    fn classes(&self, depth: usize) -> Classes<'_>;
+
+    /// s_ij, for i < j < n.
+    fn variance(&self, i: usize, j: usize) -> f64;
+
+    /// The value of s_(i, i + d) if it is plainly the same for all i in `rows`, which end before n - d.
+    fn along_diagonal(&self, rows: Range<usize>, d: usize) -> Option<f64>;
+
+    /// Visits the disjoint ranges of j > i on which s_ij > 0.
+    fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>));
+
+    /// Visits ranges of j - i, which may overlap, that cover the entries of `rows` above the diagonal.
+    fn diagonals(&self, rows: Range<usize>, visit: &mut dyn FnMut(Range<usize>)) {
+        for i in rows {
+            self.spans(i, &mut |span| visit(span.start - i..span.end - i));
+        }
+    }
+
+    /// The sum of s_ij over a rectangle.
+    fn total(&self, rows: Range<usize>, cols: Range<usize>) -> f64;
+
+    /// Whether s_ij depends on j - i alone.
+    fn is_toeplitz(&self) -> bool {
+        false
+    }
+}
+
+/// The number of places that two ranges share.
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> usize {
+    a.end.min(b.end).saturating_sub(a.start.max(b.start))
+}
+
+/// Each difference j - i of a rectangle, with the number of its entries that have it.
+pub fn differences(rows: &Range<usize>, cols: &Range<usize>) -> impl Iterator<Item = (isize, usize)> + use<> {
+    let lowest = cols.start as isize - (rows.end as isize - 1);
+    let (count, most) = (rows.len() + cols.len() - 1, rows.len().min(cols.len()));
+    (0..count).map(move |k| (lowest + k as isize, most.min(k + 1).min(count - k)))
+}

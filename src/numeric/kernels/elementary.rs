@@ -1,0 +1,71 @@
+//! Elementary functions on eight f32 lanes, from their Taylor series, good to 3 parts in 10^7.
+
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+
+use bytemuck::cast;
+use wide::{f32x8, i32x8};
+
+/// `coefficients[0] + coefficients[1] x + ...`
+#[inline(always)]
+fn polynomial<const N: usize>(x: f32x8, coefficients: [f32; N]) -> f32x8 {
+    let leading = f32x8::splat(coefficients[N - 1]);
+    coefficients[..N - 1].iter().rev().fold(leading, |value, &c| value * x + c)
+}
+
+/// Splits e^x as `scale * (1 + rest)`, where `scale` is a power of two. Needs |x| < 87.
+#[inline(always)]
+fn split_exp(x: f32x8) -> (f32x8, f32x8) {
+    // Adding 1.5 * 2^23 rounds to an integer and leaves that integer in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    // log 2 in two parts, the first short enough to be multiplied exactly.
+    const LN_2_HEAD: f32 = 355.0 / 512.0;
+    const LN_2_TAIL: f32 = (std::f64::consts::LN_2 - 355.0 / 512.0) as f32;
+    let shifted = x * LOG2_E + ROUNDER;
+    let power = shifted - ROUNDER;
+    let r = x - power * LN_2_HEAD - power * LN_2_TAIL;
+    let series = [1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0];
+    let scale = (cast::<_, i32x8>(shifted) + i32x8::splat(127)) << 23;
+    (cast(scale), r + r * r * polynomial(r, series))
+}
+
+/// e^x, with x clamped to [-80, 80].
+#[inline(always)]
+pub fn exp(x: f32x8) -> f32x8 {
+    let (scale, rest) = split_exp(x.fast_max(f32x8::splat(-80.0)).fast_min(f32x8::splat(80.0)));
+    scale * rest + scale
+}
+
+/// tanh x, exactly odd, and accurate in relative terms near 0.
+#[inline(always)]
+pub fn tanh(x: f32x8) -> f32x8 {
+    let size = x.abs();
+    let capped = size.fast_min(f32x8::splat(10.0));
+    let (scale, rest) = split_exp(capped + capped);
+    let grown = scale * rest + (scale - 1.0);
+    (grown / (grown + 2.0)) | (x ^ size)
+}
+
+/// log x for normal, positive x.
+#[inline(always)]
+pub fn ln(x: f32x8) -> f32x8 {
+    let bits: i32x8 = cast(x);
+    let power: i32x8 = (bits - i32x8::splat(FRAC_1_SQRT_2.to_bits() as i32)) >> 23;
+    let mantissa: f32x8 = cast(bits - (power << 23));
+    let z = (mantissa - 1.0) / (mantissa + 1.0);
+    z * polynomial(z * z, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0]) + power.round_float() * LN_2
+}
+
+/// (sin x, cos x) for |x| <= pi/4.
+#[inline(always)]
+pub fn sin_cos(x: f32x8) -> (f32x8, f32x8) {
+    let square = x * x;
+    let sine = [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0];
+    let cosine = [1.0, -1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0];
+    (x * polynomial(square, sine), polynomial(square, cosine))
+}
+
+/// The sum of the lanes, in f64 and in lane order.
+#[inline(always)]
+pub fn total(lanes: f32x8) -> f64 {
+    lanes.to_array().into_iter().map(f64::from).sum()
+}

@@ -1,0 +1,97 @@
+//! A standard normal z_ij for every pair of sites i < j, as a pure function of (key, i, j).
+//!
+//! Threefry-2x32-13 (Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3")
+//! turns the counter (i, (j - i - 1) / 2) into two words, and Box-Muller turns those into two
+//! normals: the first for odd j - i, the second for even. There is no order of draws, so no
+//! storage layout can alter a sample, and any entry can be looked up alone.
+
+use std::f32::consts::FRAC_PI_4;
+
+use bytemuck::cast;
+use wide::{f32x8, f32x16, i32x8, u32x8, u32x16};
+
+use super::LANES;
+use super::elementary::{ln, sin_cos};
+use crate::numeric::random::Key;
+
+/// Sixteen Threefry-2x32 blocks of 13 rounds.
+#[inline(always)]
+pub fn threefry(key: [u32; 2], counter: [u32x16; 2]) -> [u32x16; 2] {
+    let keys = [key[0], key[1], key[0] ^ key[1] ^ 0x1BD1_1BDA];
+    let inject = |[a, b]: [u32x16; 2], count: usize| {
+        let second = keys[(count + 1) % 3].wrapping_add(count as u32);
+        [a + u32x16::splat(keys[count % 3]), b + u32x16::splat(second)]
+    };
+    let mix = |[a, b]: [u32x16; 2], turn: u32| [a + b, ((b << turn) | (b >> (32 - turn))) ^ (a + b)];
+    let mut state = inject(counter, 0);
+    state = inject(mix(mix(mix(mix(state, 13), 15), 26), 6), 1);
+    state = inject(mix(mix(mix(mix(state, 17), 29), 16), 24), 2);
+    state = inject(mix(mix(mix(mix(state, 13), 15), 26), 6), 3);
+    mix(state, 17)
+}
+
+/// Two normals from two words. The radius has 31 bits, so |z| < 6.7.
+#[inline(always)]
+fn box_muller(radial: u32x8, angular: u32x8) -> [f32x8; 2] {
+    const UNIT: f32 = 1.0 / 2_147_483_648.0;
+    let uniform = ((cast::<u32x8, i32x8>(radial >> 1).round_float() + 0.5) * UNIT)
+        .fast_min(f32x8::splat(1.0 - f32::EPSILON / 2.0));
+    // The top two bits choose the quadrant, the others the angle within it.
+    let sign: f32x8 = cast(angular & u32x8::splat(1 << 31));
+    let swap: f32x8 = cast::<i32x8, _>(cast::<u32x8, i32x8>(angular << 1) >> 31);
+    let (sin, cos) = sin_cos(cast::<u32x8, i32x8>(angular << 2).round_float() * (FRAC_PI_4 * UNIT));
+    let radius = (ln(uniform) * -2.0).sqrt() ^ sign;
+    let exchange = (sin ^ cos) & swap;
+    [radius * (cos ^ exchange), radius * (sin ^ exchange)]
+}
+
+/// Counters handled in one go: hashing them all before transforming any keeps the pipeline full.
+pub const BATCH: usize = 16;
+
+/// Replaces each pair of counter words by the bits of its two normals.
+#[inline(never)]
+fn draw(key: Key, blocks: &mut [[u32x16; 2]]) {
+    for block in blocks.iter_mut() {
+        *block = threefry(key.0, *block);
+    }
+    for block in blocks {
+        let [radial, angular]: &mut [[u32x8; 2]; 2] = bytemuck::cast_mut(block);
+        for (radial, angular) in radial.iter_mut().zip(angular) {
+            [*radial, *angular] = box_muller(*radial, *angular).map(cast);
+        }
+    }
+}
+
+/// Fills `out[k]` with z_(i, i + first + k) for the 16 sites i from `row`.
+pub fn along_diagonals(key: Key, row: u32, first: u32, out: &mut [f32x16]) {
+    let sites = u32x16::from_array(std::array::from_fn(|lane| row + lane as u32));
+    let mut blocks = [[u32x16::ZERO; 2]; BATCH];
+    let mut next = first - 1;
+    for out in out.chunks_mut(2 * BATCH - 2) {
+        let skip = (next % 2) as usize;
+        let blocks = &mut blocks[..(skip + out.len()).div_ceil(2)];
+        for (block, counter) in blocks.iter_mut().zip(next / 2..) {
+            *block = [sites, u32x16::splat(counter)];
+        }
+        draw(key, blocks);
+        out.copy_from_slice(&bytemuck::cast_slice(blocks)[skip..skip + out.len()]);
+        next += out.len() as u32;
+    }
+}
+
+/// Fills `out[k]` with z_(rows[k], cols[k]), where `rows[k] < cols[k]`.
+pub fn at_pairs(key: Key, rows: &[u32], cols: &[u32], out: &mut [f32]) {
+    const SIZE: usize = BATCH * LANES;
+    let mut blocks = [[u32x16::ZERO; 2]; BATCH];
+    for ((rows, cols), out) in rows.chunks(SIZE).zip(cols.chunks(SIZE)).zip(out.chunks_mut(SIZE)) {
+        for (k, (&row, &col)) in rows.iter().zip(cols).enumerate() {
+            let [site, bond] = &mut blocks[k / LANES];
+            site.as_mut_array()[k % LANES] = row;
+            bond.as_mut_array()[k % LANES] = (col - row - 1) / 2;
+        }
+        draw(key, &mut blocks[..rows.len().div_ceil(LANES)]);
+        for (k, ((&row, &col), out)) in rows.iter().zip(cols).zip(out).enumerate() {
+            *out = f32::from_bits(blocks[k / LANES][((col - row - 1) % 2) as usize].as_array()[k % LANES]);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The Gaussian means at one field h, as piecewise polynomials in the variance x.
+//!
+//! There are four pieces per octave of x + 1/64. Each interpolates the quadrature at Chebyshev
+//! nodes when first used, so a value depends on (x, h) alone and costs one Horner sum.
+
+use std::cell::OnceCell;
+use std::f64::consts::PI;
+
+use super::gaussian::Means;
+
+const TERMS: usize = 12;
+const OFFSET: f64 = 1.0 / 64.0;
+/// The bits of an f64 below its exponent and first two mantissa bits.
+const WITHIN_PIECE: u32 = 50;
+const FIRST_PIECE: u64 = OFFSET.to_bits() >> WITHIN_PIECE;
+/// Enough for x up to 2^58, far past the largest t times the largest row sum.
+const PIECES: usize = 256;
+
+type Polynomial = [f64; TERMS];
+
+struct Piece {
+    centre: f64,
+    inverse_radius: f64,
+    /// (g(x) - g(0)) / x, so that g keeps its relative accuracy as x tends to 0.
+    rise: Polynomial,
+    slope: Polynomial,
+    log_cosh: Polynomial,
+    sech4: Polynomial,
+}
+
+/// [`Means`] for many variances at one field.
+pub struct MeanTable {
+    h: f64,
+    g_at_zero: f64,
+    pieces: Vec<OnceCell<Box<Piece>>>,
+}
+
+impl MeanTable {
+    pub fn new(h: f64) -> Self {
+        Self { h, g_at_zero: Means::at(0.0, h).g, pieces: (0..PIECES).map(|_| OnceCell::new()).collect() }
+    }
+
+    pub fn h(&self) -> f64 {
+        self.h
+    }
+
+    #[inline]
+    pub fn g(&self, x: f64) -> f64 {
+        self.g_at_zero + x * self.evaluate(x, |piece| &piece.rise)
+    }
+
+    #[inline]
+    pub fn slope(&self, x: f64) -> f64 {
+        self.evaluate(x, |piece| &piece.slope)
+    }
+
+    #[inline]
+    pub fn log_cosh(&self, x: f64) -> f64 {
+        self.evaluate(x, |piece| &piece.log_cosh)
+    }
+
+    #[inline]
+    pub fn sech4(&self, x: f64) -> f64 {
+        self.evaluate(x, |piece| &piece.sech4).abs()
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, x: f64, choose: impl Fn(&Piece) -> &Polynomial) -> f64 {
+        // A product by transform can leave a variance at -1e-17 instead of 0.
+        let index = (x.abs() + OFFSET).to_bits() >> WITHIN_PIECE;
+        let piece = self.pieces[(index - FIRST_PIECE) as usize].get_or_init(|| self.fit(index));
+        let (c, u) = (choose(piece), (x - piece.centre) * piece.inverse_radius);
+        // Even and odd powers apart: two short chains instead of one long one.
+        let square = u * u;
+        let half = |k: usize| (0..TERMS / 2 - 1).rev().fold(c[TERMS - 2 + k], |sum, p| sum * square + c[2 * p + k]);
+        half(0) + u * half(1)
+    }
+
+    #[cold]
+    fn fit(&self, index: u64) -> Box<Piece> {
+        let [low, high] = [index, index + 1].map(|index| f64::from_bits(index << WITHIN_PIECE) - OFFSET);
+        let (centre, radius) = ((low + high) / 2.0, (high - low) / 2.0);
+        let nodes: Polynomial = std::array::from_fn(|k| libm::cos(PI * (k as f64 + 0.5) / TERMS as f64));
+        let samples = nodes.map(|u| centre + radius * u).map(|x| (x, Means::at(x, self.h)));
+        Box::new(Piece {
+            centre,
+            inverse_radius: 1.0 / radius,
+            rise: interpolate(&nodes, samples.map(|(x, means)| (means.g - self.g_at_zero) / x)),
+            slope: interpolate(&nodes, samples.map(|(_, means)| means.slope)),
+            log_cosh: interpolate(&nodes, samples.map(|(_, means)| means.log_cosh)),
+            sech4: interpolate(&nodes, samples.map(|(_, means)| means.sech4)),
+        })
+    }
+}
+
+/// The coefficients of the polynomial through the points: Newton's divided differences, expanded.
+fn interpolate(nodes: &Polynomial, mut c: Polynomial) -> Polynomial {
+    for order in 1..TERMS {
+        for k in (order..TERMS).rev() {
+            c[k] = (c[k] - c[k - 1]) / (nodes[k] - nodes[k - order]);
+        }
+    }
+    for order in (0..TERMS - 1).rev() {
+        for k in order..TERMS - 1 {
+            c[k] -= nodes[order] * c[k + 1];
+        }
+    }
+    c
+}

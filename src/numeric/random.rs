@@ -1,0 +1,51 @@
+//! Random streams. A stream is named by (seed, purpose, sample, chain) and never changes, because
+//! links in course notes depend on it.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use wide::u32x16;
+
+use super::kernels::normals::threefry;
+
+/// What a stream is for. The numbers are part of every stored link.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Couplings = 1,
+    Graph = 2,
+}
+
+/// The name of a stream, hashed to 64 bits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key(pub [u32; 2]);
+
+impl Key {
+    pub fn new(seed: u32, purpose: Purpose, sample: u32, chain: u32) -> Self {
+        let counter = [u32x16::splat(sample), u32x16::splat(chain)];
+        Self(threefry([seed, purpose as u32], counter).map(|word| word.to_array()[0]))
+    }
+
+    /// The stream as a sequence of draws.
+    pub fn draws(self) -> Draws {
+        let [low, high] = self.0.map(u64::from);
+        Draws(Xoshiro256PlusPlus::seed_from_u64(high << 32 | low))
+    }
+}
+
+/// Draws made from raw words, since rand's distributions may change between its releases.
+pub struct Draws(Xoshiro256PlusPlus);
+
+impl Draws {
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// Uniform on (0, 1).
+    pub fn uniform(&mut self) -> f64 {
+        ((self.word() >> 12) as f64 + 0.5) / (1u64 << 52) as f64
+    }
+
+    /// Uniform on `0..count`, to within `count` parts in 2^52.
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.uniform() * count as f64) as usize
+    }
+}

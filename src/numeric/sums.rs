@@ -1,0 +1,36 @@
+//! Sums that keep 13 digits over 10^7 terms, in an order that is the same on every platform.
+
+const BLOCK: usize = 2048;
+
+/// The sum of `term(i)` over `i < count`.
+#[inline]
+pub fn sum(count: usize, mut term: impl FnMut(usize) -> f64) -> f64 {
+    let mut total = 0.0;
+    for start in (0..count).step_by(BLOCK) {
+        let mut block = 0.0;
+        for i in start..count.min(start + BLOCK) {
+            block += term(i);
+        }
+        total += block;
+    }
+    total
+}
+
+/// The largest of some non-negative values, or 0 if there is none.
+#[inline]
+pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    // Unlike `f64::max`, a comparison is one instruction in wasm.
+    values.into_iter().fold(0.0, |top, value| if value > top { value } else { top })
+}
+
+/// `out[k]` is the sum of the first `k` values, with Kahan's compensation.
+pub fn running_totals(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let (mut total, mut lost) = (0.0, 0.0);
+    let totals = values.into_iter().map(|value| {
+        let (before, term) = (total, value - lost);
+        total += term;
+        lost = (total - before) - term;
+        total
+    });
+    std::iter::once(0.0).chain(totals).collect()
+}

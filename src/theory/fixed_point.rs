@@ -1,0 +1,140 @@
+//! The solution of q = t S g(q) (Lemma 1, equation 2).
+//!
+//! Lemma 1's own iteration crawls near the transition, and from 0 it stops at the wrong root when
+//! h is tiny. Newton's method from above finds the largest root in a few steps.
+
+use crate::error::{Result, refuse};
+use crate::model::classes::{Classes, Layout};
+use crate::model::profile::Profile;
+use crate::numeric::lanczos::Operator;
+use crate::numeric::means::MeanTable;
+use crate::numeric::pace::breathe;
+use crate::numeric::sums::{largest, sum};
+
+/// The residual, in units of [`scale`], at which q is accepted.
+const TOLERANCE: f64 = 2e-12;
+const MOST_STEPS: usize = 400;
+/// Half-widths from the ends of an open band before its sites merge. Merging any earlier would
+/// lower the stability number by more than 4e-6.
+const DEPTH: usize = 256;
+
+/// q at one (t, h), with one value for each class of sites.
+pub struct FixedPoint<'a> {
+    pub classes: Classes<'a>,
+    pub table: &'a MeanTable,
+    pub t: f64,
+    pub q: Vec<f64>,
+}
+
+impl<'a> FixedPoint<'a> {
+    pub async fn find(profile: &'a Profile, t: f64, table: &'a MeanTable) -> Result<Self> {
+        let mut depth = DEPTH;
+        loop {
+            let point = Self::on(profile.classes(depth), t, table).await?;
+            if point.middle_is_flat() {
+                return Ok(point);
+            }
+            depth *= 2;
+        }
+    }
+
+    pub async fn on(mut classes: Classes<'a>, t: f64, table: &'a MeanTable) -> Result<Self> {
+        // No g(q_i) exceeds what it would be if every row had the largest sum. As g falls at most
+        // once and then rises, its largest value up to that point is at one end.
+        let strongest = t * largest(classes.row_sums.iter().copied());
+        let top = if table.h() == 0.0 && strongest <= 1.0 {
+            0.0
+        } else {
+            newton(&mut Classes::stochastic(1), strongest, table, 1.0).await?[0]
+        };
+        let q = newton(&mut classes, t, table, table.g(0.0).max(table.g(top))).await?;
+        Ok(Self { classes, table, t, q })
+    }
+
+    /// Whether merging the middle of an open band changed nothing: q has levelled off before it.
+    fn middle_is_flat(&self) -> bool {
+        let last = self.q.len() - 1;
+        self.classes.layout != Layout::Mirrored
+            || self.classes.sizes[last] <= 2.0
+            || (self.q[last * 3 / 4] - self.q[last]).abs() <= (1e-3 * self.q[last]).min(2e-11)
+    }
+}
+
+/// What an error in q_i is measured against. It is relative for small q, because at the transition
+/// the residual is only about 2 q^2, and nearly absolute for large q.
+fn scale(q: f64) -> f64 {
+    let (small, large) = (q + 1e-12, 1.0 + q / 64.0);
+    if small < large { small } else { large }
+}
+
+/// Starts from q = t S 1 `g_bound`, where `g_bound` is at least every g(q_i) at the root.
+async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f64) -> Result<Vec<f64>> {
+    let count = classes.count();
+    let mut q: Vec<f64> = classes.row_sums.iter().map(|sum| t * sum * g_bound).collect();
+    let (mut g, mut residual) = (vec![0.0; count], vec![0.0; count]);
+    let (mut last_error, mut last_move) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..MOST_STEPS {
+        g.iter_mut().zip(&q).for_each(|(g, &q)| *g = table.g(q));
+        classes.multiply(t, &g, &mut residual);
+        residual.iter_mut().zip(&q).for_each(|(image, q)| *image -= q);
+        breathe(classes.cost + 20 * count).await;
+        let error = largest(residual.iter().zip(&q).map(|(r, &q)| r.abs() / scale(q)));
+        // Rounding in a very long row can keep the residual just above the tolerance.
+        let is_stalled = error >= last_error && last_move <= 100.0 * TOLERANCE;
+        if error <= TOLERANCE || is_stalled {
+            return Ok(q);
+        }
+
+        // Solving more exactly than Newton's own quadratic error would be wasted.
+        let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(TOLERANCE / 2.0);
+        let allowed = |a: usize| target * (g[a] + 1e-14) * scale(q[a]) / (q[a] + 1e-12);
+        let step = newton_step(classes, |a| (t * table.slope(q[a])).max(0.0).sqrt(), t, &residual, allowed).await;
+        last_error = error;
+        last_move = largest(step.iter().zip(&q).map(|(step, &q)| step.abs() / scale(q)));
+        for ((q, step), sum) in q.iter_mut().zip(step).zip(&classes.row_sums) {
+            *q = (*q + step).max(*q / 100.0).min(t * sum);
+        }
+    }
+    refuse!("t", "is {t}, where the fixed point did not settle in {MOST_STEPS} steps; change t or h slightly");
+}
+
+/// Solves (I - S A^2) step = residual, where A^2 = t g' wherever that is positive. Conjugate
+/// gradients solve the symmetric form (I - A S A) y = A residual, and step = residual + S A y.
+/// They stop when, at every class, the error that is left would change g by less than `allowed`.
+async fn newton_step(
+    classes: &mut Classes<'_>,
+    root_slope: impl Fn(usize) -> f64,
+    t: f64,
+    residual: &[f64],
+    allowed: impl Fn(usize) -> f64,
+) -> Vec<f64> {
+    let count = classes.count();
+    let mut weights: Vec<f64> = (0..count).map(|a| 1.0 / (t * classes.sizes[a] * allowed(a))).collect();
+    let mut matrix = classes.sandwiched(root_slope);
+    weights.iter_mut().zip(&matrix.left).for_each(|(weight, left)| *weight *= left);
+
+    let mut step = residual.to_vec();
+    let mut rest: Vec<f64> = residual.iter().zip(&matrix.left).map(|(r, left)| r * left).collect();
+    let (mut direction, mut image) = (rest.clone(), vec![0.0; count]);
+    let mut norm = sum(count, |a| rest[a] * rest[a]);
+    for _ in 0..4 * count + 20 {
+        if rest.iter().zip(&weights).all(|(rest, weight)| rest.abs() * weight <= 1.0) {
+            break;
+        }
+        matrix.multiply(&direction, &mut image);
+        let curvature = sum(count, |a| direction[a] * (direction[a] - image[a]));
+        if curvature <= 0.0 {
+            break;
+        }
+        let (length, last_norm) = (norm / curvature, norm);
+        norm = sum(count, |a| {
+            step[a] += length * matrix.plain[a];
+            rest[a] -= length * (direction[a] - image[a]);
+            rest[a] * rest[a]
+        });
+        let kept = norm / last_norm;
+        direction.iter_mut().zip(&rest).for_each(|(direction, rest)| *direction = rest + kept * *direction);
+        breathe(matrix.cost() + 5 * count).await;
+    }
+    step
+}

@@ -1,0 +1,94 @@
+//! The stability number, and what may be claimed in each regime. Neither is in the paper.
+
+use serde::{Deserialize, Serialize};
+
+use super::fixed_point::FixedPoint;
+use crate::Result;
+use crate::model::assumptions::Assumptions;
+use crate::model::profile::Profile;
+use crate::numeric::lanczos::largest_eigenvalue;
+use crate::numeric::means::MeanTable;
+
+/// How far below its true value a reported stability number can lie (relative, above 1).
+pub const TOLERANCE: f64 = 5e-6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Regime {
+    /// Assumption 2 holds, so the theorems hold as K grows.
+    Proven,
+    /// State evolution contracts, but the paper proves nothing.
+    Stable,
+    /// The replica-symmetric value is not the free energy.
+    Unstable,
+    /// The couplings are fixed, and the theory speaks only of a random W of their variances.
+    Given,
+}
+
+impl Regime {
+    pub fn of(t: f64, assumptions: &Assumptions, stability: f64) -> Self {
+        if t < assumptions.proven_below() {
+            Self::Proven
+        } else if stability < 1.0 {
+            Self::Stable
+        } else {
+            Self::Unstable
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::Stable => "stable",
+            Self::Unstable => "unstable",
+            Self::Given => "given",
+        }
+    }
+}
+
+impl FixedPoint<'_> {
+    /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h).
+    pub async fn stability(&mut self, tolerance: f64) -> f64 {
+        let Self { classes, table, t, q } = self;
+        let n = classes.n as f64;
+        // The top eigenvector is non-negative, so it holds at least one class's share of the ones vector.
+        let share = classes.sizes.iter().fold(n, |least, &size| least.min(size)) / n;
+        let ones = classes.sizes.iter().map(|size| (size / n).sqrt()).collect();
+        let mut matrix = classes.sandwiched(|a| (*t * table.sech4(q[a])).sqrt());
+        let estimate = largest_eigenvalue(&mut matrix, ones, share, tolerance).await;
+        // At h = 0 the Poincare inequality gives g(q) <= D q, so a root q > 0 forces a value of at least 1.
+        if table.h() == 0.0 && q.iter().any(|&q| q > 1e-11) { estimate.max(1.0) } else { estimate }
+    }
+}
+
+/// The t in `low..=high` at which the stability number reaches 1, to about four digits, if it does.
+/// For SK this is the de Almeida-Thouless line.
+pub async fn threshold(profile: &Profile, table: &MeanTable, low: f64, high: f64) -> Result<Option<f64>> {
+    let excess = async |t: f64| Result::Ok(FixedPoint::find(profile, t, table).await?.stability(5e-5).await - 1.0);
+    if low > high {
+        return Ok(None);
+    }
+    if table.h() == 0.0 {
+        // q is 0 up to the threshold, so the number is linear in t there. Beyond, it is too flat to search.
+        let t = low / (excess(low).await? + 1.0);
+        return Ok((t <= high).then_some(t));
+    }
+    let (mut below, mut above) = ((low, excess(low).await?), (high, excess(high).await?));
+    if above.1 < 0.0 {
+        return Ok(None);
+    }
+    // Regula falsi, halving the far end's value when it is kept twice (the Illinois rule).
+    let (mut t, mut was_below) = (high, None);
+    for _ in 0..40 {
+        t = (below.0 * above.1 - above.0 * below.1) / (above.1 - below.1);
+        let value = excess(t).await?;
+        if value.abs() < 1e-6 || above.0 - below.0 < 1e-4 * t {
+            break;
+        }
+        let (moved, kept) = if value < 0.0 { (&mut below, &mut above) } else { (&mut above, &mut below) };
+        *moved = (t, value);
+        if was_below.replace(value < 0.0) == Some(value < 0.0) {
+            kept.1 /= 2.0;
+        }
+    }
+    Ok(Some(t))
+}

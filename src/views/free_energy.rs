@@ -1,0 +1,170 @@
+//! `free-energy`: Theorem 2's F against t, with the regimes shaded and Corollary 3 for comparison.
+
+use serde::{Deserialize, Serialize};
+
+use super::view::{Outlet, View};
+use super::{PROFILE, Report, Tone, Value};
+use crate::Result;
+use crate::figure::text::{fixed, number};
+use crate::figure::{Axis, Figure, Ink, Series, Style};
+use crate::model::Model;
+use crate::model::limits::LARGEST_T;
+use crate::model::profile::Recipe;
+use crate::numeric::means::MeanTable;
+use crate::settings::{H, Parameter, Settings, T};
+use crate::theory::Summary;
+use crate::theory::fixed_point::FixedPoint;
+use crate::theory::free_energy::doubly_stochastic;
+use crate::theory::stability::{Regime, threshold};
+
+/// Intervals along the curve.
+const INTERVALS: usize = 32;
+
+pub struct FreeEnergyView;
+
+/// The curve does not depend on t, so dragging t redoes only the point.
+#[derive(Debug)]
+pub enum Task {
+    Point { recipe: Recipe, t: f64, h: f64 },
+    Curve { recipe: Recipe, end: f64, h: f64 },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Point { summary: Summary, corollary: f64 },
+    Curve(Curve),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Curve {
+    /// t, Theorem 2's F and Corollary 3's, in order of t.
+    points: Vec<[f64; 3]>,
+    /// Where the stability number reaches 1: `None` until known, infinite if not within the curve.
+    threshold: Option<f64>,
+}
+
+fn end_of_curve(t: f64) -> f64 {
+    [4.0, 10.0].into_iter().find(|&end| t <= end).unwrap_or(LARGEST_T)
+}
+
+impl View for FreeEnergyView {
+    const NAME: &str = "free-energy";
+    const TITLE: &str = "Free energy";
+    const PARAMETERS: &[Parameter] = &[PROFILE, T, H];
+
+    type Task = Task;
+    type Outcome = Outcome;
+
+    fn plan(settings: &Settings) -> Result<Vec<Task>> {
+        let (recipe, t, h) = (settings.recipe(), settings.number("t"), settings.number("h"));
+        Ok(vec![Task::Point { recipe: recipe.clone(), t, h }, Task::Curve { recipe: recipe.clone(), end: end_of_curve(t), h }])
+    }
+
+    async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
+        match task {
+            Task::Point { recipe, t, h } => {
+                let (model, table) = (Model::new(recipe.build().await?, t, h)?, MeanTable::new(h));
+                let summary = Summary::of(&model, &mut FixedPoint::find(model.profile(), t, &table).await?).await;
+                Ok(Outcome::Point { summary, corollary: doubly_stochastic(t, &table).await?.free_energy() })
+            }
+            Task::Curve { recipe, end, h } => curve(&recipe, end, h, outlet).await.map(Outcome::Curve),
+        }
+    }
+
+    fn report(settings: &Settings, outcomes: Vec<Option<Outcome>>) -> Option<Report> {
+        let [Some(Outcome::Point { summary, corollary }), Some(Outcome::Curve(curve))] = &outcomes[..] else { return None };
+        let (t, h, mut report) = (settings.number("t"), settings.number("h"), Report::default());
+        let Summary { free_energy, stability, regime, assumptions } = *summary;
+        report.number("freeEnergy", free_energy);
+        report.number("corollary", *corollary);
+        report.number("stability", stability);
+        report.values.push(("regime", Value::Text(regime.name())));
+        if regime != Regime::Given {
+            report.number("provenBelow", assumptions.proven_below());
+            report.number("stabilityThreshold", curve.threshold.unwrap_or(f64::NAN));
+        }
+
+        let (tone, claim) = match regime {
+            Regime::Proven => (Tone::Good, "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows. At finite $K$ they differ by something of order 1/$K$."),
+            Regime::Stable => (Tone::Caution, "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2."),
+            Regime::Unstable => (Tone::Bad, "Past the stability threshold, the formula is not the free energy."),
+            Regime::Given => (Tone::Caution, "This is the formula for a random $W$ of these variances. It says nothing about the given couplings."),
+        };
+        report.readout(format!("$F$ = {}", fixed(free_energy, 6)), "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.");
+        report.verdict(tone, regime.name(), "Proven: Assumption 2 holds. Stable: it fails, but the stability number is below 1. Unstable: that number is 1 or more.");
+        report.readout(format!("stability $λ$ = {}", fixed(stability, 4)), "The factor by which AMP's squared step shrinks at large K. For SK, 1 is the de Almeida-Thouless line.");
+        report.note(claim);
+        if t > 0.0 {
+            let temperature = 1.0 / t.sqrt();
+            let [temperature, field, energy] = [1.0, h, -free_energy].map(|factor| number(factor * temperature, 4));
+            report.note(format!("For physicists: $T$ = {temperature}, $H$ = {field}, $f$ = −$TF$ = {energy}."));
+        }
+        report.figures.push(figure(t, summary, curve));
+        Some(report)
+    }
+}
+
+/// A coarse curve first, then the threshold, then the points between.
+async fn curve(recipe: &Recipe, end: f64, h: f64, outlet: &Outlet) -> Result<Curve> {
+    let (profile, table, mut curve) = (recipe.build().await?, MeanTable::new(h), Curve::default());
+    let add = async |curve: &mut Curve, t: f64| {
+        let own = FixedPoint::find(&profile, t, &table).await?.free_energy();
+        let point = [t, own, doubly_stochastic(t, &table).await?.free_energy()];
+        curve.points.insert(curve.points.partition_point(|other| other[0] < t), point);
+        Result::Ok(())
+    };
+    let (coarse, fine): (Vec<usize>, Vec<usize>) = (0..=INTERVALS).partition(|k| k % 8 == 0);
+    for (done, k) in coarse.iter().chain(&fine).enumerate() {
+        if done >= coarse.len() {
+            outlet.publish(&Outcome::Curve(curve.clone()), done as f64 / INTERVALS as f64);
+        }
+        if done == coarse.len() {
+            let proven_below = profile.assumptions().proven_below();
+            curve.threshold = Some(threshold(&profile, &table, proven_below, end).await?.unwrap_or(f64::INFINITY));
+        }
+        add(&mut curve, end * *k as f64 / INTERVALS as f64).await?;
+    }
+    Ok(curve)
+}
+
+fn figure(t: f64, summary: &Summary, curve: &Curve) -> Figure {
+    let (end, proven_below) = (end_of_curve(t), summary.assumptions.proven_below());
+    let mut figure = Figure::new("Free energy $F$", Axis::linear("coupling $t$").from(0.0).to(end), Axis::linear("$F$"));
+    let corollary = curve.points.iter().map(|point| (point[0], point[2]));
+    figure = figure.with(Series::new("rows summing to 1 (Cor. 3)", Style::Thin, Ink::Muted, corollary));
+
+    let own: Vec<(f64, f64)> = curve.points.iter().map(|point| (point[0], point[1])).collect();
+    let part = |label: &str, style, from: f64, to: f64| Series::new(label, style, Ink::Blue, between(&own, from, to.min(end)));
+    if summary.regime == Regime::Given {
+        figure = figure.with(part("a random $W$ of these variances", Style::Dashed, 0.0, end));
+    } else {
+        let unstable_from = curve.threshold.unwrap_or(end);
+        figure = figure
+            .with_x_zone("proven", Ink::Green, 0.0, proven_below)
+            .with(part("Theorem 2", Style::Line, 0.0, proven_below))
+            .with(part("not proved", Style::Dashed, proven_below, unstable_from))
+            .with(part("not the free energy", Style::Dotted, unstable_from, end));
+        if curve.threshold.is_some() && proven_below < end {
+            figure = figure.with_x_zone("stable", Ink::Orange, proven_below, unstable_from);
+        }
+        if unstable_from < end {
+            figure = figure.with_x_zone("unstable", Ink::Red, unstable_from, end);
+        }
+    }
+    figure.series.rotate_left(1);
+    figure.with(Series::new("this model", Style::Here, Ink::Blue, [(t, summary.free_energy)]).listed(false))
+}
+
+/// The points of a curve in `from..=to`, with the two ends interpolated.
+fn between(points: &[(f64, f64)], from: f64, to: f64) -> Vec<(f64, f64)> {
+    if from >= to {
+        return Vec::new();
+    }
+    let at = |x: f64| {
+        let k = points.partition_point(|point| point.0 < x).clamp(1, points.len() - 1);
+        let (a, b) = (points[k - 1], points[k]);
+        (x, a.1 + (b.1 - a.1) * (x - a.0) / (b.0 - a.0))
+    };
+    let inside = points.iter().copied().filter(|point| from < point.0 && point.0 < to);
+    [at(from)].into_iter().chain(inside).chain([at(to)]).collect()
+}

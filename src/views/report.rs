@@ -1,0 +1,77 @@
+//! What a view shows: figures, a few headline numbers, and notes on how to read them.
+
+use serde::Serialize;
+
+use crate::figure::Figure;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(untagged)]
+pub enum Value {
+    Number(f64),
+    Flag(bool),
+    Text(&'static str),
+}
+
+/// How much a verdict lets one claim.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    Plain,
+    Good,
+    Caution,
+    Bad,
+}
+
+/// A headline number or verdict. `text` may hold `$maths$`.
+#[derive(Clone, Debug)]
+pub struct Readout {
+    pub text: String,
+    pub help: &'static str,
+    pub tone: Tone,
+}
+
+/// The part of an n x n matrix in sight. The page moves it through the parameters of the same names.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Zoom {
+    pub n: usize,
+    pub row: usize,
+    pub column: usize,
+    pub span: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// The numbers, by name, for programs.
+    pub values: Vec<(&'static str, Value)>,
+    pub readouts: Vec<Readout>,
+    /// Sentences, which may hold `$maths$`.
+    pub notes: Vec<String>,
+    pub figures: Vec<Figure>,
+    pub zoom: Option<Zoom>,
+}
+
+impl Report {
+    /// A number that is not finite is left out: it does not exist for this model.
+    pub fn number(&mut self, name: &'static str, value: f64) {
+        self.values.extend(value.is_finite().then_some((name, Value::Number(value))));
+    }
+
+    pub fn readout(&mut self, text: impl Into<String>, help: &'static str) {
+        self.verdict(Tone::Plain, text, help);
+    }
+
+    pub fn verdict(&mut self, tone: Tone, text: impl Into<String>, help: &'static str) {
+        self.readouts.push(Readout { text: text.into(), help, tone });
+    }
+
+    pub fn note(&mut self, sentence: impl Into<String>) {
+        self.notes.push(sentence.into());
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.values.iter().find(|value| value.0 == name).map(|value| &value.1)
+    }
+}

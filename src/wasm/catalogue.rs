@@ -1,0 +1,44 @@
+//! What the page needs to offer choices: the views, their controls, icons and fresh seeds.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::{input, to_js};
+use crate::settings::controls::{self, Control};
+use crate::settings::profiles;
+use crate::views::{self, VIEWS};
+use crate::{Error, Result};
+
+#[derive(Serialize, Tsify)]
+pub struct About {
+    name: &'static str,
+    title: &'static str,
+    controls: Vec<Control>,
+}
+
+#[wasm_bindgen(js_name = viewNames)]
+pub fn view_names() -> Vec<String> {
+    VIEWS.iter().map(|entry| entry.name.into()).collect()
+}
+
+/// A view with its controls, set as the attributes say.
+#[wasm_bindgen(unchecked_return_type = "About")]
+pub fn about(view: &str, attributes: &JsValue) -> Result<JsValue> {
+    let entry = views::find(view)?;
+    let controls = input::with_attributes(attributes, |given| controls::controls(entry.parameters, given));
+    Ok(to_js(&About { name: entry.name, title: entry.title, controls }))
+}
+
+/// A square picture of a kind of profile, row by row, from 0 to 1.
+#[wasm_bindgen]
+pub fn icon(kind: &str) -> Result<Vec<f64>> {
+    views::icon(profiles::kind(kind).ok_or_else(|| Error::new(kind, "is not a kind of profile"))?)
+}
+
+/// Six digits at most, so that it can be read out in a lecture.
+#[wasm_bindgen(js_name = newSeed)]
+pub fn new_seed() -> Result<u32> {
+    let word = getrandom::u32().map_err(|_| Error::new("seed", "cannot be drawn in this browser; type one instead"))?;
+    Ok(word % 1_000_000)
+}

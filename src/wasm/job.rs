@@ -1,0 +1,59 @@
+//! Work for a worker, advanced a slice at a time.
+
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::Poll;
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+use super::session::Plan;
+use super::{input, output};
+use crate::Result;
+use crate::calls::Call;
+use crate::numeric::pace::advance;
+use crate::views::Outlet;
+
+#[wasm_bindgen]
+pub struct Job {
+    work: Pin<Box<dyn Future<Output = Result<JsValue>>>>,
+    outlet: Rc<Outlet>,
+}
+
+#[wasm_bindgen]
+impl Job {
+    /// One of the API's calls. Making the job checks the arguments and does no work.
+    pub fn call(name: &str, model: &JsValue, options: &JsValue) -> Result<Job> {
+        let call = Call::read(name, &input::read(model), &input::read(options))?;
+        let outlet = Rc::<Outlet>::default();
+        let own = outlet.clone();
+        let work = Box::pin(async move { call.answer(&|fraction| own.progress.set(fraction)).await.map(output::answer) });
+        Ok(Self { work, outlet })
+    }
+
+    /// One task of a view's plan. Its result is an outcome's bytes.
+    pub fn task(plan: &Plan, index: usize) -> Result<Job> {
+        let outlet = Rc::<Outlet>::default();
+        let (task, spell) = ((plan.entry.start)(&plan.settings, index, outlet.clone())?, plan.spell);
+        let work = Box::pin(async move { Ok(Uint8Array::from(&task.await.map_err(spell)?[..]).into()) });
+        Ok(Self { work, outlet })
+    }
+
+    /// Works for a few milliseconds. Returns the result, or `undefined` if there is more to do.
+    #[wasm_bindgen(unchecked_return_type = "unknown")]
+    pub fn advance(&mut self) -> Result<JsValue> {
+        match advance(self.work.as_mut()) {
+            Poll::Ready(result) => result,
+            Poll::Pending => Ok(JsValue::UNDEFINED),
+        }
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.outlet.progress.get()
+    }
+
+    /// The draft outcome published since this was last asked, if any.
+    pub fn draft(&self) -> Option<Vec<u8>> {
+        self.outlet.draft.take()
+    }
+}

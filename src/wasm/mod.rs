@@ -1,0 +1,30 @@
+//! The boundary with JavaScript.
+
+mod canvas;
+mod catalogue;
+mod input;
+mod job;
+mod output;
+mod session;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+impl From<crate::Error> for JsValue {
+    fn from(error: crate::Error) -> Self {
+        js_sys::Error::new(&error.to_string()).into()
+    }
+}
+
+/// Plain objects and arrays, typed on the other side by `unchecked_return_type`.
+fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_or_else(|_| unreachable!("plain data converts"))
+}
+
+fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> JsValue {
+    let object = js_sys::Object::new();
+    for (name, value) in fields {
+        js_sys::Reflect::set(&object, &name.into(), &value).unwrap_throw();
+    }
+    object.into()
+}

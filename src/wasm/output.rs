@@ -1,0 +1,47 @@
+//! Answers and reports as JavaScript values. Long vectors cross as typed arrays.
+
+use js_sys::{Array, Float64Array, Uint32Array};
+use wasm_bindgen::prelude::*;
+
+use super::{object, to_js};
+use crate::calls::Answer;
+use crate::figure::text::plain;
+use crate::views::Report;
+
+fn vector(values: &[f64]) -> JsValue {
+    Float64Array::from(values).into()
+}
+
+pub fn answer(answer: Answer) -> JsValue {
+    match answer {
+        Answer::Solution(q, summary) => object([
+            ("q", vector(&q)),
+            ("freeEnergy", summary.free_energy.into()),
+            ("stability", summary.stability.into()),
+            ("regime", summary.regime.name().into()),
+            ("assumptions", to_js(&summary.assumptions)),
+        ]),
+        Answer::Estimate(estimate) => {
+            object([("m", vector(&estimate.m)), ("status", estimate.status.name().into()), ("steps", vector(&estimate.steps))])
+        }
+        Answer::Matrix(matrix) => object([
+            ("n", matrix.n.into()),
+            ("rows", Uint32Array::from(&matrix.rows[..]).into()),
+            ("cols", Uint32Array::from(&matrix.cols[..]).into()),
+            ("values", vector(&matrix.values)),
+        ]),
+    }
+}
+
+pub fn values(report: &Report) -> JsValue {
+    object(report.values.iter().map(|(name, value)| (*name, to_js(value))))
+}
+
+/// The result of `lab.run`.
+pub fn exported(report: &Report) -> JsValue {
+    let figures = report.figures.iter().map(|figure| {
+        object([("title", plain(&figure.title).into()), ("svg", figure.svg().into()), ("csv", figure.csv().into())])
+    });
+    let notes = report.notes.iter().map(|note| JsValue::from(plain(note)));
+    object([("values", values(report)), ("notes", notes.collect::<Array>().into()), ("figures", figures.collect::<Array>().into())])
+}

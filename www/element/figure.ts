@@ -1,0 +1,183 @@
+// One figure: a canvas that follows its width, with a cursor that reads values and, for a matrix, zoom.
+
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
+import { styleMap } from "lit/directives/style-map.js";
+import type { FigureText, ReadingText, Shown, Zoom } from "#wasm";
+import { announce } from "./attributes.ts";
+import sharedStyle from "./common.css";
+import style from "./figure.css";
+import { typeset } from "./text.ts";
+import { type Fractions, panned, zoomChanges, zoomed } from "./zoom.ts";
+
+export interface Figure {
+  shown: Shown;
+  index: number;
+  text: FigureText;
+  zoom: Zoom | undefined;
+  isDark: boolean;
+  hasTitle: boolean;
+}
+
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const ZOOM_KEYS: Record<string, number> = { "+": 0.5, "=": 0.5, "-": 2 };
+const CENTRE: Fractions = [0.5, 0.5];
+
+export class GlassFigure extends LitElement {
+  static override styles = [unsafeCSS(sharedStyle), unsafeCSS(style)];
+  static override properties = { figure: { attribute: false }, reading: { state: true } };
+
+  declare figure: Figure;
+  declare reading: ReadingText | undefined;
+
+  #width = 0;
+  #painted: unknown[] = [];
+  #drag: { from: Fractions; zoom: Zoom } | undefined;
+  readonly #sizeWatch = new ResizeObserver(([entry]) => {
+    this.#width = Math.floor(entry?.contentRect.width ?? 0);
+    // Painting changes the height, which an observer's own callback must not do.
+    requestAnimationFrame(() => this.isConnected && this.#paint());
+  });
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#sizeWatch.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#sizeWatch.disconnect();
+  }
+
+  get #canvas(): HTMLCanvasElement {
+    return this.renderRoot.querySelector("canvas") as HTMLCanvasElement;
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (!changed.has("figure")) return;
+    this.#width ||= this.clientWidth;
+    this.#paint();
+  }
+
+  #paint(): void {
+    const { shown, index, isDark } = this.figure;
+    const [canvas, width] = [this.#canvas, Math.max(this.#width, 200)];
+    // Twice the resolution at least, for print and for slides that are scaled up.
+    const density = Math.max(devicePixelRatio, 2);
+    const wanted = [shown, width, isDark, density];
+    if (this.#width === 0 || wanted.every((part, k) => part === this.#painted[k])) return;
+    this.#painted = wanted;
+    const size = { width: Math.round(width * density), height: Math.round(shown.height(index, width) * density) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    shown.paint(index, canvas.getContext("2d") as CanvasRenderingContext2D, width, density, isDark);
+    if (this.reading) this.reading = shown.read(index, this.reading.x, this.reading.y);
+  }
+
+  /** In the figure's own pixels, however the host has scaled it. */
+  #pixel(event: MouseEvent): [number, number] {
+    const box = this.#canvas.getBoundingClientRect();
+    const scale = Math.max(this.#width, 200) / box.width;
+    return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
+  }
+
+  #fractions(event: MouseEvent): Fractions {
+    const [left = 0, top = 0, width = 1, height = 1] = this.figure.shown.frame(this.figure.index) ?? [];
+    const [x, y] = this.#pixel(event);
+    return [(x - left) / width, (y - top) / height];
+  }
+
+  #zoom(factor: number, about: Fractions): void {
+    if (this.figure.zoom) announce(this, zoomChanges(zoomed(this.figure.zoom, factor, about)));
+  }
+
+  #press(event: PointerEvent): void {
+    const { zoom } = this.figure;
+    this.#point(event);
+    if (!zoom || zoom.span === zoom.n) return;
+    this.#drag = { from: this.#fractions(event), zoom };
+    this.#canvas.setPointerCapture(event.pointerId);
+  }
+
+  #point(event: PointerEvent): void {
+    if (this.#drag) announce(this, zoomChanges(panned(this.#drag.zoom, this.#drag.from, this.#fractions(event))));
+    this.reading = this.#drag ? undefined : this.figure.shown.read(this.figure.index, ...this.#pixel(event));
+  }
+
+  #release(): void {
+    this.#drag = undefined;
+  }
+
+  #leave(event: Event): void {
+    // A finger leaves as it lifts, but its reading should stay.
+    if ((event as PointerEvent).pointerType !== "touch") this.reading = undefined;
+  }
+
+  #wheel(event: WheelEvent): void {
+    // A plain wheel scrolls the page. A pinch arrives as a wheel with Ctrl.
+    if (!this.figure.zoom || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    this.#zoom(event.deltaY < 0 ? 0.8 : 1.25, this.#fractions(event));
+  }
+
+  #key(event: KeyboardEvent): void {
+    const { shown, index, zoom } = this.figure;
+    const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (arrow && zoom && event.shiftKey) announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
+    else if (arrow) this.reading = shown.step(index, this.reading?.x, this.reading?.y, ...arrow);
+    else if (factor && zoom) this.#zoom(factor, CENTRE);
+    else if (event.key === "Escape" && this.reading) this.reading = undefined;
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  protected override render(): TemplateResult {
+    const { text, zoom, hasTitle } = this.figure;
+    return html`
+      ${hasTitle ? html`<p class="title">${typeset(text.title)}</p>` : nothing}
+      <div class="plot">
+        <canvas
+          role="img"
+          tabindex="0"
+          aria-label=${text.description}
+          class=${zoom && zoom.span < zoom.n ? "movable" : ""}
+          @pointerdown=${this.#press}
+          @pointermove=${this.#point}
+          @lostpointercapture=${this.#release}
+          @pointerleave=${this.#leave}
+          @blur=${this.#leave}
+          @dblclick=${(event: MouseEvent) => this.#zoom(0.25, this.#fractions(event))}
+          @wheel=${{ handleEvent: (event: WheelEvent) => this.#wheel(event), passive: !zoom }}
+          @keydown=${this.#key}
+        ></canvas>
+        ${zoom ? this.#zoomButtons(zoom) : nothing}
+        <div aria-live="polite">${this.reading ? this.#cursor(this.reading) : nothing}</div>
+      </div>
+    `;
+  }
+
+  #zoomButtons({ n, span }: Zoom): TemplateResult {
+    const hint = "Or double-click, pinch or Ctrl+scroll; drag to move";
+    return html`
+      <div class="zoom">
+        <button aria-label="Zoom in" title="Zoom in. ${hint}" ?disabled=${span <= 2} @click=${() => this.#zoom(0.5, CENTRE)}>+</button>
+        <button aria-label="Zoom out" title="Zoom out" ?disabled=${span === n} @click=${() => this.#zoom(2, CENTRE)}>−</button>
+        <button title="Show the whole matrix" ?disabled=${span === n} @click=${() => this.#zoom(n, CENTRE)}>all</button>
+      </div>
+    `;
+  }
+
+  #cursor({ x, y, lines }: ReadingText): TemplateResult {
+    const side = x < this.#width / 2 ? { right: "4px" } : { left: "4px" };
+    const height = y < this.#canvas.clientHeight / 2 ? { top: `${y + 14}px` } : { bottom: `calc(100% - ${y - 14}px)` };
+    return html`
+      <span class="cursor" style=${styleMap({ left: `${x}px`, top: `${y}px` })}></span>
+      <div class="reading" style=${styleMap({ ...side, ...height })}>${lines.map((line) => html`<div>${typeset(line)}</div>`)}</div>
+    `;
+  }
+}

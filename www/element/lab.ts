@@ -1,0 +1,194 @@
+// <glass-lab>: one view, with its figures, numbers, notes and controls.
+
+import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import { about, type Control, type ReportText, type Shown, type Value } from "#wasm";
+import { loadWasm } from "../engine/wasm.ts";
+import { applyChanges, type Changes, isParameter, parametersOf } from "./attributes.ts";
+import sharedStyle from "./common.css";
+import style from "./lab.css";
+import { Runner } from "./runner.ts";
+import { readout, typeset } from "./text.ts";
+
+export class GlassLab extends LitElement {
+  static override styles = [unsafeCSS(sharedStyle), unsafeCSS(style)];
+
+  /** The numbers behind the picture, as `lab.run` gives them. */
+  values: Record<string, Value> = {};
+  /** The text of the picture. */
+  report: ReportText | undefined;
+  /** Why the picture is not the one asked for, if it is not. */
+  error = "";
+
+  #runner: Runner | undefined;
+  #shown: Shown | undefined;
+  #controls: Control[] = [];
+  #progress: number | undefined;
+  #isDark = false;
+  #isInSight = false;
+  #isStale = true;
+  #isStopped = false;
+
+  readonly #attributeWatch = new MutationObserver((records) => {
+    const matters = (name: string) => isParameter(name) || ["view", "controls", "loading"].includes(name);
+    if (records.some((record) => matters(record.attributeName ?? ""))) this.#invalidate();
+  });
+
+  readonly #sightWatch = new IntersectionObserver(
+    (entries) => {
+      this.#isInSight = entries.at(-1)?.isIntersecting ?? false;
+      this.#readTheme();
+      if (this.#mayRun) {
+        void this.#refresh();
+      } else if (this.getAttribute("state") === "running") {
+        this.#runner?.stop();
+        this.#isStale = true;
+      }
+    },
+    { rootMargin: "200px" },
+  );
+
+  get #mayRun(): boolean {
+    return this.isConnected && (this.#isInSight || this.getAttribute("loading") === "eager");
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#attributeWatch.observe(this, { attributes: true });
+    this.#sightWatch.observe(this);
+    this.#invalidate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#attributeWatch.disconnect();
+    this.#sightWatch.disconnect();
+    this.#isInSight = false;
+    this.#runner?.dispose();
+  }
+
+  #invalidate(): void {
+    this.#isStale = true;
+    this.#isStopped = false;
+    this.setAttribute("state", "running");
+    void this.#refresh();
+  }
+
+  async #refresh(): Promise<void> {
+    if (!this.#mayRun) return;
+    try {
+      const module = await loadWasm();
+      if (!this.#isStale || !this.#mayRun) return;
+      this.#isStale = false;
+      this.#runner ??= new Runner(module, {
+        onShown: (shown) => void this.#show(shown),
+        onProgress: (fraction) => {
+          this.#progress = fraction;
+          this.requestUpdate();
+        },
+        onEnd: (error) => void this.#end(error),
+      });
+      const [view, parameters] = [this.getAttribute("view") ?? "amp", parametersOf(this)];
+      this.#controls = chosen(about(view, parameters).controls, this.getAttribute("controls"));
+      this.#runner.request({ view, parameters, flat: true });
+      this.requestUpdate();
+    } catch (error) {
+      this.#runner?.stop();
+      await this.#end(error);
+    }
+  }
+
+  async #show(shown: Shown): Promise<void> {
+    const old = this.#shown;
+    this.#shown = shown;
+    this.report = shown.text();
+    this.values = shown.values();
+    this.error = "";
+    this.requestUpdate();
+    await this.updateComplete;
+    old?.free();
+    this.dispatchEvent(new Event("glass-update", { bubbles: true }));
+  }
+
+  async #end(error?: unknown): Promise<void> {
+    this.error = error === undefined ? "" : error instanceof Error ? error.message : String(error);
+    this.#progress = undefined;
+    this.requestUpdate();
+    if (!this.#isStale || this.error) this.setAttribute("state", this.error ? "error" : "done");
+    await this.updateComplete;
+    this.dispatchEvent(new Event("glass-update", { bubbles: true }));
+  }
+
+  #stop(): void {
+    this.#runner?.stop();
+    this.#isStopped = true;
+    void this.#end();
+  }
+
+  /** Hosts switch themes in many ways, but all of them change the colour of their text. */
+  #readTheme(): void {
+    const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    if (!pixel) return;
+    pixel.fillStyle = getComputedStyle(this).color;
+    pixel.fillRect(0, 0, 1, 1);
+    const [red = 0, green = 0, blue = 0] = pixel.getImageData(0, 0, 1, 1).data;
+    this.#isDark = 0.3 * red + 0.6 * green + 0.1 * blue > 140;
+    this.requestUpdate();
+  }
+
+  protected override willUpdate(): void {
+    if (!this.hasUpdated) this.#readTheme();
+  }
+
+  protected override render(): TemplateResult {
+    const { figures = [], readouts = [], notes = [], zoom } = this.report ?? {};
+    const adjust = (event: CustomEvent<Changes>) => {
+      applyChanges(this, event.detail);
+      this.dispatchEvent(new CustomEvent("glass-change", { detail: event.detail, bubbles: true }));
+    };
+    return html`
+      <span class="theme-probe" @transitionrun=${this.#readTheme}></span>
+      <div class="view ${this.#isDark ? "dark" : "light"}" @adjust=${adjust}>
+        <div class="stage ${this.error && figures.length > 0 ? "outdated" : ""}">
+          ${this.error ? html`<p class="error" role="alert">${this.error}</p>` : nothing}
+          <div class="figures count-${figures.length} ${this.report || this.error ? "" : "waiting"}">
+            ${figures.map(
+              (text, index) => html`
+                <glass-figure .figure=${{ shown: this.#shown, index, text, zoom, isDark: this.#isDark, hasTitle: figures.length > 1 }}></glass-figure>
+              `,
+            )}
+          </div>
+          ${this.#status()}
+        </div>
+        <glass-controls .controls=${this.#controls} .error=${this.error} ?hidden=${this.#controls.length === 0}></glass-controls>
+        <ul class="readouts">${readouts.map(readout)}</ul>
+        <p class="notes">${notes.map((note) => html`${typeset(note)} `)}</p>
+      </div>
+    `;
+  }
+
+  #status(): unknown {
+    if (this.#isStopped) {
+      return html`<p class="status">Stopped before the end. <button @click=${this.#invalidate}>Resume</button></p>`;
+    }
+    if (this.#progress === undefined) return nothing;
+    return html`
+      <p class="status working">
+        <progress value=${this.#progress} aria-label="Progress"></progress><button @click=${this.#stop}>Stop</button>
+      </p>
+    `;
+  }
+}
+
+/** The controls that the `controls` attribute names. Without it, those of the view itself that have a slider or a list. */
+function chosen(controls: Control[], names: string | null): Control[] {
+  const isOwn = (control: Control) => !control.inProfile && control.kind !== "profile";
+  if (names === null) return controls.filter((control) => isOwn(control) && (control.kind !== "number" || control.slider));
+  return names.split(/[\s,]+/).flatMap((name) => {
+    const found = controls.filter((control) => control.attribute === name || (name === "profile" && control.inProfile));
+    if (name && found.length === 0) {
+      const known = controls.map((control) => control.attribute).join(", ");
+      throw new Error(`controls names "${name}", which is not a parameter here; use ${known}`);
+    }
+    return found;
+  });
+}

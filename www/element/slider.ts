@@ -1,0 +1,54 @@
+// A slider, linear or logarithmic, with optional coloured stretches beneath it.
+
+import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { styleMap } from "lit/directives/style-map.js";
+import type { Control, Slider, Tone } from "#wasm";
+
+export interface Zone {
+  label: string;
+  tone: Tone;
+  from: number;
+  to: number;
+}
+
+const ROUND_FACTORS = [1, 1.2, 1.5, 2, 2.4, 3, 4, 5, 6, 8];
+
+/** The values at which the slider stops. A logarithmic one stops at round numbers. */
+function stops({ min, max, step }: Slider, whole: boolean): number[] {
+  const tidy = (value: number) => (whole ? Math.round(value) : Number(value.toPrecision(12)));
+  if (step > 0) return Array.from({ length: Math.floor((max - min) / step + 1e-9) + 1 }, (_, k) => tidy(min + k * step));
+  const values = new Set([min]);
+  for (let power = 10 ** Math.floor(Math.log10(min)); power < max; power *= 10) {
+    for (const factor of ROUND_FACTORS) values.add(tidy(factor * power));
+  }
+  return [...values.add(max)].filter((value) => min <= value && value <= max);
+}
+
+export function slider(control: Control, set: (value: string) => void, zones: Zone[] = []): unknown {
+  if (!control.slider) return nothing;
+  const { min, max } = control.slider;
+  const values = stops(control.slider, control.whole);
+  const distances = values.map((value) => Math.abs(value - Number(control.value)));
+  const position = Math.max(0, distances.indexOf(Math.min(...distances)));
+  const share = (value: number) => Math.max(0, Math.min(1, (value - min) / (max - min)));
+  const stretch = ({ label, tone, from, to }: Zone) => {
+    const width = share(to) - share(from);
+    return width > 0 ? html`<span class=${tone} style=${styleMap({ width: `${100 * width}%` })}>${width > 0.15 ? label : ""}</span>` : nothing;
+  };
+  return html`
+    <span class="slider">
+      <input
+        type="range"
+        name=${control.attribute}
+        min="0"
+        max=${values.length - 1}
+        aria-label=${control.label.map((span) => span.text).join("")}
+        aria-valuetext=${control.value}
+        .value=${live(String(position))}
+        @input=${(event: Event) => set(String(values[(event.target as HTMLInputElement).valueAsNumber]))}
+      />
+      ${zones.length > 0 ? html`<span class="zones" aria-hidden="true">${zones.map(stretch)}</span>` : nothing}
+    </span>
+  `;
+}

@@ -1,0 +1,23 @@
+// Moves a square window over a matrix.
+
+import type { Zoom } from "#wasm";
+import type { Changes } from "./attributes.ts";
+
+/** A point of the plot, from 0 to 1 across and down. */
+export type Fractions = [number, number];
+
+/** Multiplies the span by `factor`, keeping the entry under `about` in place. */
+export function zoomed(zoom: Zoom, factor: number, [across, down]: Fractions): Zoom {
+  const span = Math.min(zoom.n, Math.max(2, (factor < 1 ? Math.floor : Math.ceil)(zoom.span * factor)));
+  const lost = zoom.span - span;
+  return { n: zoom.n, span, row: zoom.row + down * lost, column: zoom.column + across * lost };
+}
+
+export function panned(zoom: Zoom, from: Fractions, to: Fractions): Zoom {
+  return { ...zoom, row: zoom.row - (to[1] - from[1]) * zoom.span, column: zoom.column - (to[0] - from[0]) * zoom.span };
+}
+
+export function zoomChanges({ n, span, row, column }: Zoom): Changes {
+  const inside = (start: number) => String(Math.max(0, Math.min(n - span, Math.round(start))));
+  return { span: String(span), row: inside(row), column: inside(column) };
+}

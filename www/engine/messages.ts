@@ -1,0 +1,26 @@
+// What the pool and a worker say to each other.
+
+export interface CallRequest {
+  call: string;
+  model: unknown;
+  options: unknown;
+}
+
+/** A view with its parameters: as in the API or, if `flat`, as attributes. */
+export interface ViewRequest {
+  view: string;
+  parameters: unknown;
+  flat: boolean;
+}
+
+export type Request = CallRequest | (ViewRequest & { task: number });
+
+export type ToWorker = { module: WebAssembly.Module } | { request: Request } | "cancel";
+
+/** Each request ends in one message that has `memory`, the size of the worker's memory. */
+export type FromWorker =
+  | { type: "ready" }
+  | { type: "progress"; fraction: number; draft: Uint8Array | undefined }
+  | { type: "done"; memory: number; result: unknown }
+  | { type: "refused" | "crashed"; memory: number; message: string }
+  | { type: "cancelled"; memory: number };

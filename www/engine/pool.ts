@@ -1,0 +1,153 @@
+// A lazy pool of independent workers. It knows nothing of what they compute.
+
+import type { FromWorker, Request } from "./messages.ts";
+import { coreCount, startThread, type Thread } from "./thread.ts";
+
+/** A worker that has not answered a cancel by then is replaced. */
+const CANCEL_MS = 200;
+/** WebAssembly memory never shrinks, so idle workers are dropped: sooner, if they are large. */
+const IDLE_MS = 30_000;
+const LARGE_IDLE_MS = 2_000;
+const LARGE_BYTES = 2 ** 28;
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  onProgress?: (fraction: number) => void;
+  onDraft?: (draft: Uint8Array) => void;
+  /** Buffers in the request that the worker may take over. */
+  buffers?: ArrayBuffer[];
+}
+
+interface Order extends RunOptions {
+  request: Request;
+  resolve(result: unknown): void;
+  reject(reason: unknown): void;
+  isCancelled?: boolean;
+}
+
+interface Slot {
+  thread: Thread;
+  isReady: boolean;
+  order?: Order | undefined;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+export class Pool {
+  peakMemory = 0;
+  readonly #module: WebAssembly.Module;
+  readonly #size: number;
+  readonly #queue: Order[] = [];
+  readonly #slots = new Set<Slot>();
+  #isClosed = false;
+
+  constructor(module: WebAssembly.Module, size = Math.min(coreCount() || 2, 8)) {
+    this.#module = module;
+    this.#size = size;
+  }
+
+  async run(request: Request, options: RunOptions): Promise<unknown> {
+    if (this.#isClosed) throw new Error("the lab is closed; make a new one with createLab");
+    const { signal } = options;
+    signal?.throwIfAborted();
+    let abort = () => {};
+    try {
+      return await new Promise((resolve, reject) => {
+        const order = { ...options, request, resolve, reject };
+        abort = () => this.#cancel(order, signal?.reason);
+        signal?.addEventListener("abort", abort);
+        this.#queue.push(order);
+        this.#dispatch();
+      });
+    } finally {
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    const orders = [...this.#queue.splice(0), ...[...this.#slots].map((slot) => slot.order)];
+    for (const order of orders) order?.reject(new Error("the lab was closed before this call finished"));
+    for (const slot of this.#slots) this.#drop(slot);
+  }
+
+  #dispatch(): void {
+    for (let order = this.#queue[0]; order; order = this.#queue[0]) {
+      const idle = [...this.#slots].find((slot) => !slot.order);
+      if (!idle && this.#slots.size >= this.#size) return;
+      this.#queue.shift();
+      try {
+        const slot = idle ?? this.#hire();
+        slot.thread.send({ request: order.request }, order.buffers);
+        clearTimeout(slot.timer);
+        slot.order = order;
+        slot.thread.setBusy(true);
+      } catch (cause) {
+        order.reject(new Error(`glasslab could not hand its work to a worker: ${cause}`, { cause }));
+      }
+    }
+  }
+
+  #hire(): Slot {
+    const thread = startThread(
+      (message) => this.#hear(slot, message),
+      (detail) => this.#fail(slot, detail),
+    );
+    const slot: Slot = { thread, isReady: false };
+    this.#slots.add(slot);
+    thread.send({ module: this.#module });
+    return slot;
+  }
+
+  #hear(slot: Slot, message: FromWorker): void {
+    const { order } = slot;
+    if (message.type === "ready") {
+      slot.isReady = true;
+      if (order?.isCancelled) this.#dropAfter(slot, CANCEL_MS);
+    } else if (message.type === "progress") {
+      if (!order || order.isCancelled) return;
+      try {
+        if (message.draft) order.onDraft?.(message.draft);
+        order.onProgress?.(message.fraction);
+      } catch (error) {
+        this.#cancel(order, error);
+      }
+    } else if (message.type === "crashed") {
+      this.#fail(slot, `${message.message}; it may have run out of memory, so try a smaller model`);
+    } else {
+      this.peakMemory = Math.max(this.peakMemory, message.memory);
+      if (message.type === "done") order?.resolve(message.result);
+      if (message.type === "refused") order?.reject(new Error(message.message));
+      slot.order = undefined;
+      slot.thread.setBusy(false);
+      this.#dropAfter(slot, message.memory > LARGE_BYTES ? LARGE_IDLE_MS : IDLE_MS);
+      this.#dispatch();
+    }
+  }
+
+  #cancel(order: Order, reason: unknown): void {
+    order.isCancelled = true;
+    order.reject(reason);
+    if (this.#queue.includes(order)) this.#queue.splice(this.#queue.indexOf(order), 1);
+    const slot = [...this.#slots].find((slot) => slot.order === order);
+    slot?.thread.send("cancel");
+    if (slot?.isReady) this.#dropAfter(slot, CANCEL_MS);
+  }
+
+  #fail(slot: Slot, detail: string): void {
+    slot.order?.reject(new Error(`a worker stopped and will be replaced: ${detail}`));
+    this.#drop(slot);
+  }
+
+  #dropAfter(slot: Slot, milliseconds: number): void {
+    clearTimeout(slot.timer);
+    slot.timer = setTimeout(() => this.#drop(slot), milliseconds);
+    slot.timer.unref?.();
+  }
+
+  #drop(slot: Slot): void {
+    clearTimeout(slot.timer);
+    slot.thread.stop();
+    this.#slots.delete(slot);
+    this.#dispatch();
+  }
+}

@@ -1,0 +1,96 @@
+// The tasks of one view. The latest request wins, and keeps whichever tasks it shares with the last.
+
+import { Plan, type Shown } from "#wasm";
+import type { ViewRequest } from "./messages.ts";
+import { snapshot } from "./packing.ts";
+import type { Pool } from "./pool.ts";
+
+interface Task {
+  controller: AbortController;
+  finished: Promise<void>;
+  progress: number;
+  /** A draft until `progress` is 1. */
+  outcome?: Uint8Array;
+}
+
+export class Tasks {
+  readonly #pool: Pool;
+  #plan: Plan | undefined;
+  #keys: string[] = [];
+  #tasks = new Map<string, Task>();
+  #onChange = () => {};
+
+  constructor(pool: Pool) {
+    this.#pool = pool;
+  }
+
+  /** Resolves when every task of the request is done. `onChange` hears of progress and of new outcomes. */
+  async start(given: ViewRequest, onChange: () => void): Promise<void> {
+    const plan = new Plan(given.view, given.parameters, given.flat);
+    try {
+      this.#keys = plan.keys();
+    } catch (error) {
+      plan.free();
+      throw error;
+    }
+    this.#plan?.free();
+    this.#plan = plan;
+    this.#onChange = onChange;
+
+    const { copy: request } = snapshot(given);
+    const [earlier, wanted] = [this.#tasks, new Set(this.#keys)];
+    for (const [key, task] of earlier) if (!wanted.has(key)) task.controller.abort();
+    this.#tasks = new Map();
+    for (const [index, key] of this.#keys.entries()) {
+      const known = this.#tasks.get(key) ?? earlier.get(key);
+      this.#tasks.set(key, known && !known.controller.signal.aborted ? known : this.#submit(request, index));
+    }
+    await Promise.all([...this.#tasks.values()].map((task) => task.finished));
+  }
+
+  get progress(): number {
+    return [...this.#tasks.values()].reduce((sum, task) => sum + task.progress, 0) / this.#tasks.size;
+  }
+
+  /** What the outcomes so far give, if anything. The caller frees it. */
+  report(): Shown | undefined {
+    return this.#plan?.report(this.#keys.map((key) => this.#tasks.get(key)?.outcome));
+  }
+
+  /** Cancels the unfinished tasks. Their drafts stay. */
+  stop(reason?: unknown): void {
+    for (const task of this.#tasks.values()) if (task.progress < 1) task.controller.abort(reason);
+  }
+
+  dispose(): void {
+    this.stop();
+    this.#tasks.clear();
+    this.#plan?.free();
+    this.#plan = undefined;
+  }
+
+  #submit(request: ViewRequest, index: number): Task {
+    const controller = new AbortController();
+    const onProgress = (fraction: number) => {
+      task.progress = Math.min(fraction, 0.99);
+      this.#onChange();
+    };
+    const onDraft = (draft: Uint8Array) => {
+      task.outcome = draft;
+    };
+    const finished = this.#pool.run({ ...request, task: index }, { signal: controller.signal, onProgress, onDraft }).then(
+      (outcome) => {
+        task.outcome = outcome as Uint8Array;
+        task.progress = 1;
+        this.#onChange();
+      },
+      (error) => {
+        // Marks the task as one to try again.
+        controller.abort();
+        throw error;
+      },
+    );
+    const task: Task = { controller, finished, progress: 0 };
+    return task;
+  }
+}

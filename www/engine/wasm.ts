@@ -1,0 +1,28 @@
+// Compiles the core once, and starts the light instance that checks input and lays out figures.
+
+import start from "#wasm";
+
+let loading: Promise<WebAssembly.Module> | undefined;
+
+export function loadWasm(): Promise<WebAssembly.Module> {
+  loading ??= load();
+  return loading;
+}
+
+async function load(): Promise<WebAssembly.Module> {
+  try {
+    const text = atob(PACKED_WASM);
+    const bytes = new Uint8Array(text.length);
+    for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
+    const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+    await start({ module_or_path: module });
+    return module;
+  } catch (cause) {
+    throw new Error(
+      "glasslab cannot start its WebAssembly here. It needs SIMD (Chrome 91, Firefox 113, Safari 16.4 or later) " +
+        `and, under a Content Security Policy, 'wasm-unsafe-eval' in script-src. The browser said: ${cause}`,
+      { cause },
+    );
+  }
+}

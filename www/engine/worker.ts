@@ -1,0 +1,71 @@
+// A worker: does one job at a time, in slices short enough to hear a cancel between them.
+
+import { initSync, Job, Plan } from "#wasm";
+import type { FromWorker, Request, ToWorker } from "./messages.ts";
+
+const SLICE_MS = 15;
+
+const nodePort = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
+const port = (nodePort ?? globalThis) as unknown as MessagePort;
+let memory: WebAssembly.Memory;
+let isCancelled = false;
+
+port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+  if (data === "cancel") {
+    isCancelled = true;
+  } else if ("module" in data) {
+    ({ memory } = initSync({ module: data.module }));
+    send({ type: "ready" });
+  } else {
+    isCancelled = false;
+    void serve(data.request);
+  }
+};
+
+function send(message: FromWorker, carried?: unknown): void {
+  const parts = ArrayBuffer.isView(carried) ? [carried] : Object.values(carried ?? {});
+  port.postMessage(message, parts.filter(ArrayBuffer.isView).map((part) => part.buffer));
+}
+
+/** Lets waiting messages in, without the delay that browsers add to timers. */
+function listen(): Promise<unknown> {
+  return new Promise((resume) => {
+    if (nodePort) return void setImmediate(resume);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resume(port1.close());
+    port2.postMessage(null);
+  });
+}
+
+function begin(request: Request): Job {
+  if ("call" in request) return Job.call(request.call, request.model, request.options);
+  const plan = new Plan(request.view, request.parameters, request.flat);
+  const job = Job.task(plan, request.task);
+  plan.free();
+  return job;
+}
+
+async function serve(request: Request): Promise<void> {
+  let job: Job | undefined;
+  try {
+    job = begin(request);
+    let result: unknown;
+    for (let pause = performance.now() + SLICE_MS; !isCancelled; ) {
+      result = job.advance();
+      if (result !== undefined) break;
+      if (performance.now() < pause) continue;
+      const draft = job.draft();
+      send({ type: "progress", fraction: job.progress(), draft }, draft);
+      await listen();
+      pause = performance.now() + SLICE_MS;
+    }
+    job.free();
+    const size = memory.buffer.byteLength;
+    send(isCancelled ? { type: "cancelled", memory: size } : { type: "done", memory: size, result }, result);
+  } catch (error) {
+    // The core refuses with a plain Error. Anything else leaves its memory in doubt.
+    const isRefusal = error instanceof Error && error.name === "Error";
+    if (isRefusal) job?.free();
+    send({ type: isRefusal ? "refused" : "crashed", memory: memory.buffer.byteLength, message: isRefusal ? error.message : String(error) });
+  }
+}

@@ -1,0 +1,91 @@
+// The API: `dist/glasslab.mjs`.
+
+import { about, type Control, Job, viewNames } from "#wasm";
+import { packed, snapshot } from "./engine/packing.ts";
+import { Pool } from "./engine/pool.ts";
+import { Tasks } from "./engine/tasks.ts";
+import { loadWasm } from "./engine/wasm.ts";
+import type { Lab, LabOptions, Options, Parameter, Report } from "./types.ts";
+
+export async function createLab(options: LabOptions = {}): Promise<Lab> {
+  const { workers, ...unknown } = options;
+  for (const name of Object.keys(unknown)) throw new Error(`${name} is not an option of createLab; use workers`);
+  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= 64)) {
+    throw new Error(`workers is ${workers}; give a whole number from 1 to 64`);
+  }
+  const pool = new Pool(await loadWasm(), workers);
+
+  const call =
+    <Result>(name: string) =>
+    async (given: object, allOptions?: Options): Promise<Result> => {
+      const [listeners, rest] = split(allOptions);
+      const [model, options] = [packed(given), packed(rest)];
+      // Checking here refuses bad input at once, however busy the workers are.
+      Job.call(name, model, options).free();
+      const { copy, buffers } = snapshot({ call: name, model, options });
+      const result = await pool.run(copy, { ...listeners, buffers });
+      listeners.onProgress?.(1);
+      return result as Result;
+    };
+
+  return {
+    solve: call("solve"),
+    amp: call("amp"),
+    variances: call("variances"),
+    couplings: call("couplings"),
+    async run(view, given, options) {
+      const [among, parameters] = split(given);
+      const [beside, unknown] = split(options);
+      for (const name of Object.keys(unknown)) throw new Error(`${name} is not an option of run; put it among the parameters`);
+      return run(pool, String(view), packed(parameters), { ...among, ...beside });
+    },
+    views: () =>
+      viewNames().map((name) => {
+        const { title, controls } = about(name, {});
+        return { name, title, parameters: controls.filter((control) => !control.inProfile).map(parameter) };
+      }),
+    peakMemory: () => pool.peakMemory,
+    close: () => pool.close(),
+  };
+}
+
+/** Separates what stays on this thread from what the core reads. */
+function split(options: unknown = {}): [Options, object] {
+  if (typeof options !== "object" || options === null) throw new Error(`options is ${options}; give an object`);
+  const { signal, onProgress, ...rest }: Options = options;
+  if (signal !== undefined && typeof signal?.addEventListener !== "function") {
+    throw new Error("signal is not an AbortSignal; give the signal of an AbortController");
+  }
+  if (onProgress !== undefined && typeof onProgress !== "function") throw new Error("onProgress is not a function; give one");
+  return [{ ...(signal && { signal }), ...(onProgress && { onProgress }) }, rest];
+}
+
+async function run(pool: Pool, view: string, parameters: unknown, { signal, onProgress }: Options): Promise<Report> {
+  signal?.throwIfAborted();
+  const tasks = new Tasks(pool);
+  const stop = () => tasks.stop(signal?.reason);
+  signal?.addEventListener("abort", stop);
+  try {
+    await tasks.start({ view, parameters, flat: false }, () => onProgress?.(tasks.progress));
+    const shown = tasks.report();
+    const report = shown?.exported();
+    shown?.free();
+    return report as Report;
+  } finally {
+    signal?.removeEventListener("abort", stop);
+    tasks.dispose();
+  }
+}
+
+function parameter({ name, attribute, kind, help, value, min, max, choices }: Control): Parameter {
+  const typed = kind === "flag" ? value === "true" : min === undefined ? value : Number(value);
+  return {
+    name,
+    attribute,
+    kind,
+    help,
+    ...(value !== "" && { default: typed }),
+    ...(min !== undefined && max !== undefined && { min, max }),
+    ...(choices.length > 0 && { choices: choices.map((choice) => choice.value) }),
+  };
+}

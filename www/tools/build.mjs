@@ -1,0 +1,67 @@
+// Writes dist/. Each file there stands alone: it holds the WebAssembly and the worker, and fetches nothing.
+
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import * as esbuild from "esbuild";
+import { page } from "./page.mjs";
+import { run, TARGET } from "./shell.mjs";
+
+const BOUND = "target/bound";
+const OPTIMISED = `${BOUND}/optimised.wasm`;
+
+function compile() {
+  // Naming cdylib in Cargo.toml, beside the library that native users need, would silently turn LTO off.
+  run("cargo", "rustc", "--locked", "--release", "--lib", "--crate-type", "cdylib", "--target", TARGET, "--target-dir", "target");
+  const compiled = `target/${TARGET}/release/glasslab.wasm`;
+  if (!existsSync(OPTIMISED) || statSync(OPTIMISED).mtimeMs < statSync(compiled).mtimeMs) {
+    run("wasm-bindgen", compiled, "--target", "web", "--omit-default-module-path", "--out-dir", BOUND);
+    run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, "-O1", "--strip-debug", "--output", OPTIMISED);
+  }
+  return gzipSync(readFileSync(OPTIMISED), { level: 9 }).toString("base64");
+}
+
+/** @type {esbuild.Plugin} */
+const stylesAsText = {
+  name: "styles as text",
+  setup(build) {
+    build.onLoad({ filter: /\.css$/ }, async ({ path }) => ({ contents: await bundle(path, { plugins: [] }), loader: "text" }));
+  },
+};
+
+/** @param {string} entry
+ * @param {esbuild.BuildOptions} [options] */
+async function bundle(entry, options) {
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: "es2022",
+    plugins: [stylesAsText],
+    ...options,
+    write: false,
+  });
+  return outputFiles[0]?.text ?? "";
+}
+
+export async function build() {
+  const define = { PACKED_WASM: JSON.stringify(compile()), WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")) };
+  const entry = "export declare function createLab(options?: LabOptions): Promise<Lab>;\n";
+  const files = {
+    "index.html": await page(await bundle("www/app/main.ts", { define }), await bundle("www/app/style.css", { plugins: [] })),
+    "glasslab.js": await bundle("www/element/index.ts", { define }),
+    "glasslab.mjs": await bundle("www/lab.ts", { define, format: "esm" }),
+    "glasslab.d.mts": `${readFileSync("www/types.ts", "utf8")}\n${entry}`,
+  };
+  mkdirSync("dist", { recursive: true });
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(`dist/${name}`, text);
+    console.log(`dist/${name}: ${Math.round(gzipSync(text).length / 1000)} kB gzipped`);
+  }
+}
+
+export async function serve() {
+  const server = await esbuild.context({});
+  const { port } = await server.serve({ servedir: "dist", host: "127.0.0.1", ...(process.env.PORT && { port: Number(process.env.PORT) }) });
+  console.log(`\nglasslab is at http://127.0.0.1:${port}/ (Ctrl+C stops it)`);
+}

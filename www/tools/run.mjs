@@ -1,0 +1,32 @@
+// The npm scripts: `node www/tools/run.mjs start | build | test | bench`.
+
+import { install, installLinters } from "./install.mjs";
+import { run, TARGET } from "./shell.mjs";
+
+const [command, ...rest] = process.argv.slice(2);
+
+install();
+// These import packages that may only just have been installed.
+const { build, serve } = await import("./build.mjs");
+const { launchOptions } = await import("./browser.mjs");
+
+if (command === "test") {
+  launchOptions();
+  installLinters();
+  run("cargo", "fmt", "--check");
+  run("biome", "ci", "--error-on-warnings");
+  for (const target of [[], ["--target", TARGET]]) {
+    run("cargo", "clippy", "--locked", "--all-targets", ...target, "--", "--deny", "warnings");
+  }
+}
+
+await build();
+
+if (command === "start") await serve();
+if (command === "bench") run(process.execPath, "tests/bench/run.mjs", ...rest);
+if (command === "test") {
+  run("tsc");
+  run("cargo", "test", "--locked", "--target", TARGET, "--test", "core");
+  run("cargo", "test", "--locked", "--doc");
+  run("playwright", "test", "--config", "tests/playwright.config.mjs");
+}

@@ -1,0 +1,124 @@
+// The API's types. This file is also the package's declaration file, so it imports nothing.
+
+/** A typed array, or a plain array of numbers. */
+export type Numbers = ArrayLike<number>;
+
+/** A symmetric matrix with a zero diagonal: sites count from 0, and each pair appears once, in either triangle. */
+export interface MatrixInput {
+  n: number;
+  rows: Numbers;
+  cols: Numbers;
+  values: Numbers;
+}
+
+/** A matrix as glasslab returns it: `rows[k] < cols[k]`, and no zeros. */
+export interface Matrix extends MatrixInput {
+  rows: Uint32Array;
+  cols: Uint32Array;
+  values: Float64Array;
+}
+
+export type Profile =
+  | { kind: "sk"; n: number }
+  | { kind: "band"; n: number; halfWidth: number; shape?: "flat" | "triangle" | "exponential" | "power"; ring?: boolean }
+  | { kind: "blocks"; sizes: Numbers; variances: readonly Numbers[] }
+  | { kind: "blocks"; preset: "two-species" | "bipartite" | "deep" | "core-periphery"; n: number }
+  | { kind: "regular" | "random"; n: number; degree: number; seed?: number }
+  | { kind: "lattice"; side: number; radius: number }
+  | ({ kind: "matrix"; normalise?: boolean } & MatrixInput);
+
+/** Random couplings of a variance profile, or fixed couplings: W is sqrt(t) times those, and S is their squares. */
+export type Source = { profile: Profile } | { couplings: MatrixInput };
+
+export type Model = Source & { t: number; h: number };
+
+export interface Options {
+  signal?: AbortSignal;
+  /** Hears the fraction of the work that is done, up to 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+export interface SampleOptions extends Options {
+  /** A whole number below 2^32 that names the sample. The default is 1. */
+  seed?: number;
+}
+
+export interface Assumptions {
+  /** The largest row sum of S. */
+  rowSum: number;
+  largestEntry: number;
+  largestDegree: number;
+  /** The mean number of neighbours of a site. */
+  k: number;
+  kAtLeastLogN: boolean;
+  doublyStochastic: boolean;
+}
+
+export interface Solution {
+  q: Float64Array;
+  /** Theorem 2's value. It is the free energy only as far as `regime` says. */
+  freeEnergy: number;
+  stability: number;
+  regime: "proven" | "stable" | "unstable" | "given";
+  assumptions: Assumptions;
+}
+
+export interface AmpOptions extends SampleOptions {
+  /** The default is 30. */
+  iterations?: number;
+}
+
+export interface Estimate {
+  /** tanh(x + h) after the last step. */
+  m: Float64Array;
+  status: "settled" | "running" | "oscillating";
+  /** `steps[l]` is the mean of (x^(l+1) - x^l)^2. */
+  steps: Float64Array;
+}
+
+export interface Report {
+  values: Record<string, number | boolean | string>;
+  notes: string[];
+  figures: { title: string; svg: string; csv: string }[];
+}
+
+export interface Parameter {
+  name: string;
+  attribute: string;
+  kind: string;
+  help: string;
+  /** Absent where the view chooses. */
+  default?: number | boolean | string;
+  min?: number;
+  max?: number;
+  choices?: string[];
+}
+
+export interface View {
+  name: string;
+  title: string;
+  parameters: Parameter[];
+}
+
+export interface Lab {
+  /** The fixed point of Lemma 1, the free energy of Theorem 2, and where they can be trusted. */
+  solve(model: Model, options?: Options): Promise<Solution>;
+  /** Theorem 5's estimate of the magnetisations, on one sample. */
+  amp(model: Model, options?: AmpOptions): Promise<Estimate>;
+  /** S. */
+  variances(model: Source & Partial<Model>, options?: Options): Promise<Matrix>;
+  /** W: the one that every call with this seed uses. */
+  couplings(model: Source & { t: number; h?: number }, options?: SampleOptions): Promise<Matrix>;
+  /** A view's numbers and figures. `signal` and `onProgress` may also stand among the parameters. */
+  run(view: string, parameters?: object, options?: Options): Promise<Report>;
+  views(): View[];
+  /** The largest WebAssembly memory that any worker has reached, in bytes. */
+  peakMemory(): number;
+  /** Stops the workers. Calls under way, and later ones, reject. */
+  close(): void;
+}
+
+export interface LabOptions {
+  /** The most workers to use. The default is one for each core, up to 8. No result depends on it. */
+  workers?: number;
+}

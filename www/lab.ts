@@ -36,7 +36,8 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
     async run(view, given, options) {
       const [among, parameters] = split(given);
       const [beside, unknown] = split(options);
-      for (const name of Object.keys(unknown)) throw new Error(`${name} is not an option of run; put it among the parameters`);
+      for (const name of Object.keys(unknown))
+        throw new Error(`${name} is not an option of run; put it among the parameters`);
       return run(pool, String(view), packed(parameters), { ...among, ...beside });
     },
     views: () =>
@@ -56,7 +57,8 @@ function split(options: unknown = {}): [Options, object] {
   if (signal !== undefined && typeof signal?.addEventListener !== "function") {
     throw new Error("signal is not an AbortSignal; give the signal of an AbortController");
   }
-  if (onProgress !== undefined && typeof onProgress !== "function") throw new Error("onProgress is not a function; give one");
+  if (onProgress !== undefined && typeof onProgress !== "function")
+    throw new Error("onProgress is not a function; give one");
   return [{ ...(signal && { signal }), ...(onProgress && { onProgress }) }, rest];
 }
 

@@ -20,7 +20,13 @@ export interface Matrix extends MatrixInput {
 
 export type Profile =
   | { kind: "sk"; n: number }
-  | { kind: "band"; n: number; halfWidth: number; shape?: "flat" | "triangle" | "exponential" | "power"; ring?: boolean }
+  | {
+      kind: "band";
+      n: number;
+      halfWidth: number;
+      shape?: "flat" | "triangle" | "exponential" | "power";
+      ring?: boolean;
+    }
   | { kind: "blocks"; sizes: Numbers; variances: readonly Numbers[] }
   | { kind: "blocks"; preset: "two-species" | "bipartite" | "deep" | "core-periphery"; n: number }
   | { kind: "regular" | "random"; n: number; degree: number; seed?: number }

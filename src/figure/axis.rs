@@ -54,7 +54,11 @@ impl Axis {
 
     /// A value's place along the axis: itself or its logarithm. Not finite if it has no place.
     pub fn place(&self, value: f64) -> f64 {
-        if self.log { log10(value) } else { value }
+        match self.log {
+            true if value < 1e-250 => f64::NEG_INFINITY,
+            true => log10(value),
+            false => value,
+        }
     }
 
     /// Fits the axis to `data`, with room for about `ticks` labels.
@@ -67,11 +71,11 @@ impl Axis {
         let (low, high) = if low > high { (0.0, 0.0) } else { (given[0].unwrap_or(low), given[1].unwrap_or(high)) };
 
         let size = low.abs().max(high.abs());
-        let (low, high) = if high - low > 1e-7 * size + 1e-200 {
+        let (low, high) = if high - low > 1e-7 * size + if self.log { 1e-7 } else { 1e-200 } {
             let margin = |end: Option<f64>| if end.is_some() { 0.0 } else { 0.06 * (high - low) };
             (low - margin(given[0]), high + margin(given[1]))
         } else {
-            let margin = if self.log || self.whole || size < 1e-200 { 1.0 } else { 0.1 * size };
+            let margin = if self.log || self.whole || size < 1e-200 { (1e-6 * size).max(1.0) } else { 0.1 * size };
             (low - if given[0].is_some() { 0.0 } else { margin }, high + margin)
         };
         let ticks = if self.log { log_ticks(low, high, ticks) } else { linear_ticks(low, high, ticks, self.whole) };
@@ -139,7 +143,8 @@ fn log_ticks(low: f64, high: f64, count: f64) -> Vec<(f64, String)> {
         return ticks.into_iter().map(|(value, label)| (log10(value), label)).collect();
     }
     if high - low < count.min(7.5) / 3.0 || high - low < 2.0 {
-        let values = multiples(low.floor(), high, 1.0).flat_map(|power| [1.0, 2.0, 5.0].map(|factor| factor * exp10(power)));
+        let values =
+            multiples(low.floor(), high, 1.0).flat_map(|power| [1.0, 2.0, 5.0].map(|factor| factor * exp10(power)));
         let ticks = values.map(|value| (log10(value), number(value, 1)));
         return ticks.filter(|(place, _)| (low - 1e-9..=high + 1e-9).contains(place)).collect();
     }

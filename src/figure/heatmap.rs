@@ -42,7 +42,8 @@ impl Heatmap {
             Colours::Signed => axis.from(-top).to(top),
             Colours::Range => {
                 let ends = (f64::INFINITY, f64::NEG_INFINITY);
-                let (low, high) = self.values.iter().fold(ends, |(low, high), &value| (low.min(value), high.max(value)));
+                let (low, high) =
+                    self.values.iter().fold(ends, |(low, high), &value| (low.min(value), high.max(value)));
                 axis.from(low).to(high)
             }
         };
@@ -51,8 +52,13 @@ impl Heatmap {
 
     /// The colour bar's 256 colours, from its low end.
     pub fn palette(&self, theme: Theme) -> Vec<[u8; 4]> {
-        let colour = |fraction| if self.colours == Colours::Signed { theme.diverging(fraction) } else { theme.sequential(fraction) };
-        (0..=255).map(|level| colour(f64::from(level) / 255.0)).map(|[red, green, blue]| [red, green, blue, 255]).collect()
+        let colour = |fraction| {
+            if self.colours == Colours::Signed { theme.diverging(fraction) } else { theme.sequential(fraction) }
+        };
+        (0..=255)
+            .map(|level| colour(f64::from(level) / 255.0))
+            .map(|[red, green, blue]| [red, green, blue, 255])
+            .collect()
     }
 
     pub fn image(&self, scale: &Scale, palette: &[[u8; 4]], first_row_on_top: bool) -> Image {

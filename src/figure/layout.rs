@@ -108,7 +108,8 @@ impl Figure {
         let recording = Recording::default();
         let area = Recorder { recording: &recording, size: (units(width) as u32, units(height) as u32) };
         let em = (10.0 + width / 200.0).min(14.0);
-        let (frame, x, y) = self.draw(&Sheet { area: area.into_drawing_area(), recording: &recording, theme, em }, width, height);
+        let (frame, x, y) =
+            self.draw(&Sheet { area: area.into_drawing_area(), recording: &recording, theme, em }, width, height);
         Scene { width, height, shapes: recording.shapes.take(), frame, x, y }
     }
 
@@ -126,8 +127,10 @@ impl Figure {
 
         let left = 2.0 * TICK + sheet.widest(&y).max(1.6 * em) + 1.75 * em;
         let xs = || self.series.iter().flat_map(|series| &series.points).map(|point| point.0);
-        let label_width = sheet.widest(&self.x.scale(xs(), 6.0));
-        let right = colours.as_ref().map_or(label_width / 2.0 + 3.0, |bar| BAR_GAP + BAR_WIDTH + 2.0 * TICK + sheet.widest(bar) + 2.0);
+        let label_width = sheet.widest(&self.x.scale(xs(), width / (3.5 * em)));
+        let right = colours
+            .as_ref()
+            .map_or(label_width / 2.0 + 1.0, |bar| BAR_GAP + BAR_WIDTH + 2.0 * TICK + sheet.widest(bar) + 2.0);
         let mut plot_width = (width - left - right).max(40.0);
         let mut inset = 0.0;
         if self.heatmap.is_some() && self.x.whole && self.y.whole {

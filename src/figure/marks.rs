@@ -65,13 +65,18 @@ impl Plot<'_, '_> {
     fn series(&self, series: &Series) {
         let (sheet, place_y) = (self.sheet, |y: f64| self.figure.y.place(y));
         let places: Vec<Point> = series.points.iter().map(|&(x, y)| (self.figure.x.place(x), place_y(y))).collect();
-        let in_sight = places.iter().zip(&series.ranges).filter(|(place, range)| self.x.holds(place.0) && place_y(range.1) >= self.y.low);
-        let ranges: Vec<[Point; 2]> = in_sight.map(|(&(x, _), &(low, high))| [low, high].map(|y| self.pixel((x, place_y(y))))).collect();
+        let in_sight = places
+            .iter()
+            .zip(&series.ranges)
+            .filter(|(place, range)| self.x.holds(place.0) && place_y(range.1) >= self.y.low);
+        let ranges: Vec<[Point; 2]> =
+            in_sight.map(|(&(x, _), &(low, high))| [low, high].map(|y| self.pixel((x, place_y(y))))).collect();
         if matches!(series.style, Style::Dots | Style::Joined | Style::Here | Style::Cloud) {
             let opacity = series.opacity * if series.style == Style::Cloud { 0.4 } else { 1.0 };
             ranges.iter().for_each(|ends| sheet.line(ends, sheet.pen(series.ink, opacity, 1.1), None));
         } else if !ranges.is_empty() {
-            let outline: Vec<Point> = ranges.iter().map(|ends| ends[0]).chain(ranges.iter().rev().map(|ends| ends[1])).collect();
+            let outline: Vec<Point> =
+                ranges.iter().map(|ends| ends[0]).chain(ranges.iter().rev().map(|ends| ends[1])).collect();
             sheet.fill(&outline, sheet.pen(series.ink, 0.2 * series.opacity, 0.0));
         }
 

@@ -34,7 +34,10 @@ impl Figure {
         let mut lines = vec![format!("{}: {}", self.x.label, shown(&self.x, x))];
         for series in &self.series {
             let own = std::ptr::eq(series, nearest).then_some(k);
-            let Some(k) = own.or_else(|| series.points.iter().position(|point| series.in_legend && point.0 == x)) else { continue };
+            let Some(k) = own.or_else(|| series.points.iter().position(|point| series.in_legend && point.0 == x))
+            else {
+                continue;
+            };
             let range = series.ranges.get(k).filter(|(low, high)| low < high);
             let range = range.map(|&(low, high)| format!(" ({} to {})", number(low, 4), number(high, 4)));
             lines.push(format!("{}: {}{}", series.label, number(series.points[k].1, 5), range.unwrap_or_default()));
@@ -60,7 +63,10 @@ impl Figure {
     }
 
     fn points_in_sight<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (Point, &'a Series, usize)> {
-        let points = self.series.iter().flat_map(|series| series.points.iter().enumerate().map(move |(k, point)| (series, k, point)));
+        let points = self
+            .series
+            .iter()
+            .flat_map(|series| series.points.iter().enumerate().map(move |(k, point)| (series, k, point)));
         points.filter_map(|(series, k, &(x, y))| {
             let (x, y) = (self.x.place(x), self.y.place(y));
             let pixel = scene.frame.at(scene.x.fraction(x), scene.y.fraction(y));
@@ -90,7 +96,8 @@ impl Figure {
         let mut text = format!("{}. {} against {}.", self.title, self.y.label, self.x.label);
         if let Some(heatmap) = &self.heatmap {
             let scale = heatmap.scale(1.0);
-            text += &format!(" Colours show {} from {} to {}.", heatmap.label, number(scale.low, 3), number(scale.high, 3));
+            text +=
+                &format!(" Colours show {} from {} to {}.", heatmap.label, number(scale.low, 3), number(scale.high, 3));
         }
         for series in self.series.iter().filter(|series| series.in_legend) {
             let values = || series.points.iter().map(|point| point.1).filter(|y| y.is_finite());

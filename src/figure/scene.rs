@@ -59,13 +59,36 @@ impl From<BackendColor> for Paint {
 
 pub enum Shape {
     /// `dash` holds the lengths of a stroke and a gap.
-    Line { points: Vec<Point>, paint: Paint, width: f64, dash: Option<[f64; 2]> },
-    Polygon { points: Vec<Point>, paint: Paint },
-    Disc { centre: Point, radius: f64, paint: Paint },
+    Line {
+        points: Vec<Point>,
+        paint: Paint,
+        width: f64,
+        dash: Option<[f64; 2]>,
+    },
+    Polygon {
+        points: Vec<Point>,
+        paint: Paint,
+    },
+    Disc {
+        centre: Point,
+        radius: f64,
+        paint: Paint,
+    },
     /// The text's baseline lies `drop` below `at`, and `align` of its width before it. An `upward`
     /// text is then turned a quarter about `at`.
-    Text { spans: Vec<Span>, at: Point, size: f64, paint: Paint, align: f64, drop: f64, upward: bool },
-    Image { frame: Frame, image: Image },
+    Text {
+        spans: Vec<Span>,
+        at: Point,
+        size: f64,
+        paint: Paint,
+        align: f64,
+        drop: f64,
+        upward: bool,
+    },
+    Image {
+        frame: Frame,
+        image: Image,
+    },
 }
 
 pub struct Scene {
@@ -145,7 +168,11 @@ impl DrawingBackend for Recorder<'_> {
     }
 
     fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, _fill: bool) -> Drawn {
-        self.record(Shape::Disc { centre: pixels(centre), radius: f64::from(radius) / UNITS, paint: style.color().into() })
+        self.record(Shape::Disc {
+            centre: pixels(centre),
+            radius: f64::from(radius) / UNITS,
+            paint: style.color().into(),
+        })
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, markup: &str, style: &S, at: BackendCoord) -> Drawn {
@@ -161,7 +188,15 @@ impl DrawingBackend for Recorder<'_> {
             VPos::Bottom => -0.35,
         };
         let (spans, upward) = (text::spans(markup), matches!(style.transform(), FontTransform::Rotate270));
-        self.record(Shape::Text { spans, at: pixels(at), size, paint: style.color().into(), align, drop: drop * size, upward })
+        self.record(Shape::Text {
+            spans,
+            at: pixels(at),
+            size,
+            paint: style.color().into(),
+            align,
+            drop: drop * size,
+            upward,
+        })
     }
 
     // plotters' own measure asks for a window, which Node and workers lack.

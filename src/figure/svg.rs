@@ -3,10 +3,10 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+use super::Figure;
 use super::scene::{Frame, ITALIC_FONT, Image, Paint, Point, Shape, UPRIGHT_FONT};
 use super::text::{Span, plain};
 use super::theme::Theme;
-use super::Figure;
 
 /// In pixels: the width of a page's text.
 const WIDTH: f64 = 560.0;
@@ -18,7 +18,11 @@ impl Figure {
         let mut out = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="{UPRIGHT_FONT}" stroke-linecap="round" stroke-linejoin="round" xml:space="preserve">"#
         );
-        out += &format!("\n<title>{}</title>\n<desc>{}</desc>\n", escaped(&plain(&self.title)), escaped(&self.description()));
+        out += &format!(
+            "\n<title>{}</title>\n<desc>{}</desc>\n",
+            escaped(&plain(&self.title)),
+            escaped(&self.description())
+        );
         out += r##"<rect width="100%" height="100%" fill="#fff"/>"##;
         for shape in &scene.shapes {
             out += "\n";
@@ -33,7 +37,8 @@ fn escaped(text: &str) -> String {
 }
 
 fn painted(property: &str, paint: &Paint) -> String {
-    let opacity = if paint.opacity < 1.0 { format!(r#" {property}-opacity="{:.2}""#, paint.opacity) } else { String::new() };
+    let opacity =
+        if paint.opacity < 1.0 { format!(r#" {property}-opacity="{:.2}""#, paint.opacity) } else { String::new() };
     format!(r#"{property}="{}"{opacity}"#, paint.hex())
 }
 
@@ -48,13 +53,16 @@ fn element(shape: &Shape) -> String {
             let (points, stroke) = (listed(points), painted("stroke", paint));
             format!(r#"<polyline points="{points}" fill="none" {stroke} stroke-width="{width:.2}"{dash}/>"#)
         }
-        Shape::Polygon { points, paint } => format!(r#"<polygon points="{}" {}/>"#, listed(points), painted("fill", paint)),
+        Shape::Polygon { points, paint } => {
+            format!(r#"<polygon points="{}" {}/>"#, listed(points), painted("fill", paint))
+        }
         Shape::Disc { centre: (x, y), radius, paint } => {
             format!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {}/>"#, painted("fill", paint))
         }
         Shape::Text { spans, at: (x, y), size, paint, align, drop, upward } => {
             let anchor = ["start", "middle", "end"][(2.0 * align) as usize];
-            let (turn, fill, spans) = (if *upward { " rotate(-90)" } else { "" }, painted("fill", paint), typeset(spans, *size));
+            let (turn, fill, spans) =
+                (if *upward { " rotate(-90)" } else { "" }, painted("fill", paint), typeset(spans, *size));
             format!(
                 r#"<text transform="translate({x:.2} {y:.2}){turn}" y="{drop:.2}" font-size="{size:.2}" text-anchor="{anchor}" {fill}>{spans}</text>"#
             )
@@ -73,7 +81,8 @@ fn typeset(spans: &[Span], size: f64) -> String {
             return escaped(&span.text);
         }
         let shift = (std::mem::replace(&mut rise, span.rise()) - span.rise()) * size;
-        let face = if span.italic { format!(r#" font-family="{ITALIC_FONT}" font-style="italic""#) } else { String::new() };
+        let face =
+            if span.italic { format!(r#" font-family="{ITALIC_FONT}" font-style="italic""#) } else { String::new() };
         format!(r#"<tspan dy="{shift:.2}" font-size="{:.2}"{face}>{}</tspan>"#, span.size() * size, escaped(&span.text))
     };
     spans.iter().map(one).collect()

@@ -35,7 +35,14 @@ impl Disorder {
     }
 
     /// Visits, in batches, the W_ij with i in `rows`, j in `cols` and j > i.
-    pub async fn visit(self, t: f64, entries: Entries<'_>, rows: Range<usize>, cols: Range<usize>, visit: &mut dyn FnMut(&Matrix)) {
+    pub async fn visit(
+        self,
+        t: f64,
+        entries: Entries<'_>,
+        rows: Range<usize>,
+        cols: Range<usize>,
+        visit: &mut dyn FnMut(&Matrix),
+    ) {
         let mut batch = Matrix::default();
         let given = match entries {
             Entries::Listed(graph) => graph.given.as_ref().map(|given| (graph, given)),
@@ -81,7 +88,7 @@ fn deviation(t: f64, variance: f64) -> f32 {
 pub struct Couplings<'a>(Storage<'a>);
 
 enum Storage<'a> {
-    Tiled { tiles: Vec<Tile>, values: Vec<f32x16> },
+    Tiled { tiles: Vec<Tile>, values: Vec<f32x16>, batches: Vec<Batch> },
     Listed { graph: Owner<'a>, values: Vec<f32>, pairs: Vec<f64x2> },
 }
 
@@ -111,7 +118,7 @@ impl<'a> Couplings<'a> {
                 // Blocks a few sites high leave their tiles mostly empty.
                 if vectors * LANES as u64 <= 4 * pairs || pairs > MOST_LISTED_PAIRS {
                     let values = fill_tiles(structure, model.t(), disorder, &tiles, reserve(vectors)?).await;
-                    return Ok(Self(Storage::Tiled { tiles, values }));
+                    return Ok(Self(Storage::Tiled { batches: batches(&tiles), tiles, values }));
                 }
                 Owner::Own(Box::new(Graph::of_variances(profile.variances().await?, false).await?))
             }
@@ -125,14 +132,13 @@ impl<'a> Couplings<'a> {
     /// y = W x, on vectors of length [`padded`](crate::numeric::kernels::padded)`(n)`.
     pub async fn multiply(&mut self, x: &[f32], y: &mut [f32]) {
         match &mut self.0 {
-            Storage::Tiled { tiles, values } => {
+            Storage::Tiled { tiles, values, batches } => {
                 y.fill(0.0);
-                let mut rest = values.as_slice();
-                for tiles in tiles.chunks(64) {
-                    let own;
-                    (own, rest) = rest.split_at(tiles.iter().map(|tile| tile.count as usize).sum());
-                    add_product(tiles, own, x, y);
-                    breathe(3 * own.len()).await;
+                // Each product starts where the last one ended, on entries that are still in the cache.
+                batches.reverse();
+                for batch in batches {
+                    add_product(&tiles[batch.tiles.clone()], &values[batch.values.clone()], x, y);
+                    breathe(3 * batch.values.len()).await;
                 }
             }
             Storage::Listed { graph, values, pairs } => {
@@ -143,11 +149,31 @@ impl<'a> Couplings<'a> {
     }
 }
 
+/// Consecutive tiles with about 256 kB of entries.
+struct Batch {
+    tiles: Range<usize>,
+    values: Range<usize>,
+}
+
+fn batches(tiles: &[Tile]) -> Vec<Batch> {
+    let (mut batches, mut open) = (Vec::new(), Batch { tiles: 0..0, values: 0..0 });
+    for tile in tiles {
+        open.tiles.end += 1;
+        open.values.end += tile.count as usize;
+        if open.values.len() >= 4096 || open.tiles.end == tiles.len() {
+            let next = Batch { tiles: open.tiles.end..open.tiles.end, values: open.values.end..open.values.end };
+            batches.push(std::mem::replace(&mut open, next));
+        }
+    }
+    batches
+}
+
 /// For each 16 rows, the runs of diagonals that hold their entries.
 async fn plan_tiles(structure: &dyn Structure) -> Vec<Tile> {
     let (mut tiles, mut runs) = (Vec::<Tile>::new(), Vec::new());
     for row in (0..structure.n()).step_by(LANES) {
-        structure.diagonals(row..structure.n().min(row + LANES), &mut |run| runs.push((run.start as u32, run.end as u32)));
+        structure
+            .diagonals(row..structure.n().min(row + LANES), &mut |run| runs.push((run.start as u32, run.end as u32)));
         runs.sort_unstable();
         breathe(20 + 30 * runs.len()).await;
         for (first, end) in runs.drain(..) {
@@ -162,7 +188,13 @@ async fn plan_tiles(structure: &dyn Structure) -> Vec<Tile> {
     tiles
 }
 
-async fn fill_tiles(structure: &dyn Structure, t: f64, disorder: Disorder, tiles: &[Tile], mut values: Vec<f32x16>) -> Vec<f32x16> {
+async fn fill_tiles(
+    structure: &dyn Structure,
+    t: f64,
+    disorder: Disorder,
+    tiles: &[Tile],
+    mut values: Vec<f32x16>,
+) -> Vec<f32x16> {
     for tile in tiles {
         let start = values.len();
         values.resize(start + tile.count as usize, f32x16::ZERO);

@@ -36,7 +36,9 @@ pub fn respell(error: Error) -> Error {
 /// Text that is not of its kind stays text, for [`super::Settings::read`] to refuse.
 fn parse(kind: Kind, text: &str) -> Input {
     let number = |text: &str| text.parse().map_or_else(|_| Input::Text(text.into()), Input::Number);
-    let list = |text: &str| Input::List(text.split([' ', ',', '\n', '\t']).filter(|item| !item.is_empty()).map(number).collect());
+    let list = |text: &str| {
+        Input::List(text.split([' ', ',', '\n', '\t']).filter(|item| !item.is_empty()).map(number).collect())
+    };
     match kind {
         Kind::Number(_) | Kind::Seed | Kind::Frame(_) => number(text),
         Kind::Flag(_) if ["", "true", "false"].contains(&text) => Input::Flag(text != "false"),
@@ -50,15 +52,24 @@ fn parse(kind: Kind, text: &str) -> Input {
 pub struct Group<'a> {
     pub parameters: &'static [Parameter],
     pub attributes: Vec<(&'a str, &'a str)>,
+    /// The view's own defaults, which come before those of the parameters.
+    defaults: Vec<(&'a str, &'a str)>,
     pub in_profile: bool,
 }
 
 impl<'a> Group<'a> {
     /// A named profile starts from its kind's defaults; otherwise the attributes adjust the view's `default`.
     pub fn of_profile(default: &Attributes<'a>, attributes: &Attributes<'a>) -> (&'a str, Self) {
-        let attributes = if find(attributes, "profile").is_some() { attributes.to_vec() } else { [default, attributes].concat() };
-        let name = find(&attributes, "profile").unwrap_or_default();
-        (name, Self { parameters: profiles::kind(name).map_or(&[], |kind| kind.fields), attributes, in_profile: true })
+        let (name, defaults) = match find(attributes, "profile") {
+            Some(name) => (name, Vec::new()),
+            None => (find(default, "profile").unwrap_or_default(), default.to_vec()),
+        };
+        let parameters = profiles::kind(name).map_or(&[][..], |kind| kind.fields);
+        (name, Self { parameters, attributes: attributes.to_vec(), defaults, in_profile: true })
+    }
+
+    pub fn of_view(parameters: &'static [Parameter], attributes: &Attributes<'a>) -> Self {
+        Self { parameters, attributes: attributes.to_vec(), defaults: Vec::new(), in_profile: false }
     }
 
     pub fn given(&self, name: &str) -> Option<&'a str> {
@@ -94,17 +105,26 @@ impl<'a> Group<'a> {
 
     /// The attribute as given, or else the default, if there is one.
     pub fn text(&self, parameter: &Parameter) -> Option<String> {
+        let of_view = find(&self.defaults, &spelling(parameter.name, self.in_profile));
         let default = || match parameter.kind {
-            Kind::Choice(options) => Some(options[0].0.into()),
-            Kind::Flag(flag) => Some(flag.to_string()),
-            kind => Some(kind.number()?.default?.min(self.ceiling(parameter).unwrap_or(f64::INFINITY)).to_string()),
+            Kind::Choice(options) => Some(of_view.unwrap_or(options[0].0).into()),
+            Kind::Flag(flag) => Some(of_view.map_or(flag.to_string(), String::from)),
+            kind => {
+                let number: f64 = of_view.and_then(|text| text.parse().ok()).or(kind.number()?.default)?;
+                Some(number.min(self.ceiling(parameter).unwrap_or(number)).to_string())
+            }
         };
         self.given(parameter.name).map(String::from).or_else(default)
     }
 
     fn fields(&self) -> Vec<(String, Input)> {
-        let plain = self.parameters.iter().filter(|parameter| self.uses(parameter) && !matches!(parameter.kind, Kind::Profile(_)));
-        plain.filter_map(|parameter| Some((parameter.name.into(), parse(parameter.kind, &self.text(parameter)?)))).collect()
+        let plain = self
+            .parameters
+            .iter()
+            .filter(|parameter| self.uses(parameter) && !matches!(parameter.kind, Kind::Profile(_)));
+        plain
+            .filter_map(|parameter| Some((parameter.name.into(), parse(parameter.kind, &self.text(parameter)?))))
+            .collect()
     }
 }
 
@@ -115,7 +135,9 @@ pub fn profile<'a>(default: &Attributes<'a>, attributes: &Attributes<'a>) -> Inp
 }
 
 pub fn default_profile(parameters: &[Parameter]) -> Option<&'static Attributes<'static>> {
-    parameters.iter().find_map(|parameter| if let Kind::Profile(default) = parameter.kind { Some(default) } else { None })
+    parameters
+        .iter()
+        .find_map(|parameter| if let Kind::Profile(default) = parameter.kind { Some(default) } else { None })
 }
 
 /// Every attribute that some kind of profile has.
@@ -125,7 +147,7 @@ pub fn of_any_profile() -> impl Iterator<Item = String> {
 
 /// The API's object for the attributes of a view with these parameters.
 pub fn to_input(parameters: &'static [Parameter], attributes: &Attributes) -> Result<Input> {
-    let own = Group { parameters, attributes: attributes.to_vec(), in_profile: false };
+    let own = Group::of_view(parameters, attributes);
     let mut known: Vec<String> = parameters.iter().map(|parameter| spelling(parameter.name, false)).collect();
     let mut fields = own.fields();
     if let Some(default) = default_profile(parameters) {

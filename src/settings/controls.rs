@@ -62,14 +62,16 @@ pub struct Control {
 /// The controls for `parameters`, with the current profile's fields after the profile. It never
 /// fails, so a reader can always mend a bad value.
 pub fn controls(parameters: &'static [Parameter], attributes: &Attributes) -> Vec<Control> {
-    let own = Group { parameters, attributes: attributes.to_vec(), in_profile: false };
+    let own = Group::of_view(parameters, attributes);
     let mut controls = Vec::new();
     for parameter in parameters {
         controls.push(control(&own, parameter));
         if let Some(default) = default_profile(std::slice::from_ref(parameter)) {
             let (name, fields) = Group::of_profile(default, attributes);
             controls.last_mut().expect("just pushed").value = name.into();
-            controls.extend(fields.parameters.iter().filter(|field| fields.uses(field)).map(|field| control(&fields, field)));
+            controls.extend(
+                fields.parameters.iter().filter(|field| fields.uses(field)).map(|field| control(&fields, field)),
+            );
         }
     }
     controls

@@ -103,7 +103,8 @@ pub const H: Parameter = Number::real(-LARGEST_H, LARGEST_H).or(0.5).slider(0.0,
     "The external field on every spin. For physicists, h = H/T.",
 );
 
-pub const SEED: Parameter = Kind::Seed.named("seed", "seed", "Names the random sample. A seed always gives the same one.");
+pub const SEED: Parameter =
+    Kind::Seed.named("seed", "seed", "Names the random sample. A seed always gives the same one.");
 
 impl Parameter {
     /// What a valid value is, to follow "give".
@@ -112,7 +113,9 @@ impl Parameter {
             return format!("a {}number from {low} to {high}", if whole { "whole " } else { "" });
         }
         match self.kind {
-            Kind::Choice(options) => format!("one of {}", options.iter().map(|option| option.0).collect::<Vec<_>>().join(", ")),
+            Kind::Choice(options) => {
+                format!("one of {}", options.iter().map(|option| option.0).collect::<Vec<_>>().join(", "))
+            }
             Kind::Flag(_) => "true or false".into(),
             Kind::List => "a list of numbers".into(),
             Kind::Table => "a list of rows of numbers".into(),
@@ -129,16 +132,22 @@ impl Parameter {
                 is_valid.then_some(Value::Number(Some(value + 0.0)))
             }
             (_, Kind::Choice(_), None) => Some(Value::Choice(0)),
-            (_, Kind::Choice(options), Some(Input::Text(text))) => options.iter().position(|option| option.0 == text).map(Value::Choice),
+            (_, Kind::Choice(options), Some(Input::Text(text))) => {
+                options.iter().position(|option| option.0 == text).map(Value::Choice)
+            }
             (_, Kind::Flag(flag), None) | (_, Kind::Flag(_), Some(&Input::Flag(flag))) => Some(Value::Flag(flag)),
             (_, Kind::List | Kind::Table, _) => Some(Value::Raw(given.cloned())),
-            (_, Kind::Profile(default), None) => Some(Value::Recipe(profiles::read(&attributes::profile(default, &[]))?)),
+            (_, Kind::Profile(default), None) => {
+                Some(Value::Recipe(profiles::read(&attributes::profile(default, &[]))?))
+            }
             (_, Kind::Profile(_), Some(profile @ Input::Object(_))) => Some(Value::Recipe(profiles::read(profile)?)),
             _ => None,
         };
         match (value, given) {
             (Some(value), _) => Ok(value),
-            (None, given) => refuse!(self.name, "is {}; give {}", given.unwrap_or(&Input::Other("missing")), self.expected()),
+            (None, given) => {
+                refuse!(self.name, "is {}; give {}", given.unwrap_or(&Input::Other("missing")), self.expected())
+            }
         }
     }
 }

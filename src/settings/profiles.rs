@@ -30,7 +30,8 @@ const SHAPES: [Shape; 4] = [Shape::Flat, Shape::Triangle, Shape::Exponential, Sh
 const SHAPE: Parameter =
     Kind::Choice(&[("flat", "flat"), ("triangle", "triangle"), ("exponential", "exponential"), ("power", "power law")])
         .named("shape", "shape", "How the variance falls with distance.");
-const RING: Parameter = Kind::Flag(false).named("ring", "join the ends", "Closes the band into a ring, so that every row sums to 1.");
+const RING: Parameter =
+    Kind::Flag(false).named("ring", "join the ends", "Closes the band into a ring, so that every row sums to 1.");
 
 const PRESETS: [Preset; 4] = [Preset::TwoSpecies, Preset::Bipartite, Preset::Deep, Preset::CorePeriphery];
 const PRESET: Parameter = Kind::Choice(&[
@@ -41,7 +42,8 @@ const PRESET: Parameter = Kind::Choice(&[
 ])
 .named("preset", "preset", "Fills in the sizes and variances of the blocks, for n sites.");
 const SIZES: Parameter = Kind::List.named("sizes", "sizes", "The number of sites in each block.");
-const VARIANCES: Parameter = Kind::Table.named("variances", "variances", "n times the variance between two blocks, row by row.");
+const VARIANCES: Parameter =
+    Kind::Table.named("variances", "variances", "n times the variance between two blocks, row by row.");
 
 const fn degree(range: Number) -> Parameter {
     let help = "The mean number of neighbours of a site, K.";
@@ -49,10 +51,11 @@ const fn degree(range: Number) -> Parameter {
 }
 const GRAPH_SEED: Parameter = Kind::Seed.named("seed", "graph seed", "Names the random graph.");
 
-const SIDE: Parameter = Number::whole(3, MOST_SITES.isqrt())
-    .or(32.0)
-    .log_slider(4.0, 1000.0)
-    .named("side", "side", "The torus has side x side sites.");
+const SIDE: Parameter = Number::whole(3, MOST_SITES.isqrt()).or(32.0).log_slider(4.0, 1000.0).named(
+    "side",
+    "side",
+    "The torus has side x side sites.",
+);
 const RADIUS: Parameter = Number::real(1.0, MOST_SITES as f64)
     .or(4.0)
     .slider(1.0, 16.0, 0.5)
@@ -62,7 +65,8 @@ const RADIUS: Parameter = Number::real(1.0, MOST_SITES as f64)
 const ROWS: Parameter = Kind::List.named("rows", "rows", "One site of each pair, from 0.");
 const COLS: Parameter = Kind::List.named("cols", "cols", "The other site of each pair.");
 const VALUES: Parameter = Kind::List.named("values", "values", "The entry of each pair.");
-const NORMALISE: Parameter = Kind::Flag(false).named("normalise", "normalise", "Scales S so that its largest row sum is 1.");
+const NORMALISE: Parameter =
+    Kind::Flag(false).named("normalise", "normalise", "Scales S so that its largest row sum is 1.");
 const MATRIX_FIELDS: &[&str] = &["n", "rows", "cols", "values"];
 
 pub const KINDS: &[ProfileKind] = &[
@@ -103,7 +107,9 @@ pub const KINDS: &[ProfileKind] = &[
         fields: &[sites(1e5), degree(Number::whole(1, MOST_SITES)), GRAPH_SEED],
         required: &["n", "degree"],
         icon: &[("n", "12"), ("degree", "4")],
-        recipe: |fields| Ok(Recipe::Regular { n: fields.whole("n"), degree: fields.whole("degree"), seed: fields.seed() }),
+        recipe: |fields| {
+            Ok(Recipe::Regular { n: fields.whole("n"), degree: fields.whole("degree"), seed: fields.seed() })
+        },
     },
     ProfileKind {
         name: "random",
@@ -112,7 +118,9 @@ pub const KINDS: &[ProfileKind] = &[
         fields: &[sites(1e5), degree(Number::real(0.0, MOST_SITES as f64)), GRAPH_SEED],
         required: &["n", "degree"],
         icon: &[("n", "24"), ("degree", "4")],
-        recipe: |fields| Ok(Recipe::Random { n: fields.whole("n"), degree: fields.number("degree"), seed: fields.seed() }),
+        recipe: |fields| {
+            Ok(Recipe::Random { n: fields.whole("n"), degree: fields.number("degree"), seed: fields.seed() })
+        },
     },
     ProfileKind {
         name: "lattice",
@@ -142,11 +150,16 @@ pub fn kind(name: &str) -> Option<&'static ProfileKind> {
 pub fn read(profile: &Input) -> Result<Recipe> {
     let named = profile.get("kind").unwrap_or(&Input::Other("missing"));
     let Some(kind) = (if let Input::Text(name) = named { kind(name) } else { None }) else {
-        refuse!("profile.kind", "is {named}; give one of {}", KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>().join(", "));
+        refuse!(
+            "profile.kind",
+            "is {named}; give one of {}",
+            KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>().join(", ")
+        );
     };
     let fields = Input::Object(profile.fields("profile")?.iter().filter(|(name, _)| name != "kind").cloned().collect());
     let required = if kind.name == "blocks" { blocks_required(&fields) } else { Ok(kind.required) };
-    let settings = required.and_then(|required| Settings::read(&format!("a {} profile", kind.name), &fields, kind.fields, required));
+    let settings = required
+        .and_then(|required| Settings::read(&format!("a {} profile", kind.name), &fields, kind.fields, required));
     let recipe = settings.and_then(|settings| (kind.recipe)(&settings)).map_err(|error| error.within("profile"))?;
     recipe.check(false)?;
     Ok(recipe)
@@ -156,7 +169,9 @@ pub fn read(profile: &Input) -> Result<Recipe> {
 pub fn read_couplings(couplings: &Input) -> Result<Recipe> {
     couplings.fields("couplings")?;
     let fields = Settings::read("a matrix", couplings, &[sites(1e5), ROWS, COLS, VALUES], MATRIX_FIELDS);
-    let recipe = Recipe::Given { couplings: fields.and_then(|fields| matrix(&fields)).map_err(|error| error.within("couplings"))? };
+    let recipe = Recipe::Given {
+        couplings: fields.and_then(|fields| matrix(&fields)).map_err(|error| error.within("couplings"))?,
+    };
     recipe.check(false)?;
     Ok(recipe)
 }
@@ -170,7 +185,9 @@ fn matrix(fields: &Settings) -> Result<MatrixSource> {
 fn blocks_required(fields: &Input) -> Result<&'static [&'static str]> {
     let first_of = |names: [&'static str; 2]| names.into_iter().find(|name| fields.get(name).is_some());
     match (first_of(["preset", "n"]), first_of(["sizes", "variances"])) {
-        (Some(preset), Some(table)) => refuse!(preset, "and {table} are both given; give either preset and n, or sizes and variances"),
+        (Some(preset), Some(table)) => {
+            refuse!(preset, "and {table} are both given; give either preset and n, or sizes and variances")
+        }
         (Some(_), None) => Ok(&["preset", "n"]),
         (None, _) => Ok(&["sizes", "variances"]),
     }

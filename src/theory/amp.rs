@@ -73,7 +73,13 @@ impl<'a> Amp<'a> {
         let mut squares = 0.0;
         for start in (0..x.len()).step_by(1024) {
             let sites = start..x.len().min(start + 1024);
-            squares += correct(&mut x[sites.clone()], &mut earlier[sites.clone()], &last[sites.clone()], &self.onsager[sites], h);
+            squares += correct(
+                &mut x[sites.clone()],
+                &mut earlier[sites.clone()],
+                &last[sites.clone()],
+                &self.onsager[sites],
+                h,
+            );
         }
         self.m.swap(0, 1);
         self.steps.push(squares / n as f64);
@@ -86,7 +92,9 @@ impl<'a> Amp<'a> {
 #[inline(never)]
 fn correct(x: &mut [f32], m: &mut [f32], last: &[f32], onsager: &[f32], h: f32) -> f64 {
     let mut squares = f32x8::ZERO;
-    for ((x, m), (last, onsager)) in vectors_mut(x).iter_mut().zip(vectors_mut(m)).zip(vectors(last).iter().zip(vectors(onsager))) {
+    for ((x, m), (last, onsager)) in
+        vectors_mut(x).iter_mut().zip(vectors_mut(m)).zip(vectors(last).iter().zip(vectors(onsager)))
+    {
         let field = f32x8::from_array(*x) - f32x8::from_array(*onsager) * f32x8::from_array(*m);
         let step = field - f32x8::from_array(*last);
         squares += step * step;

@@ -14,9 +14,8 @@ use crate::numeric::sums::{largest, sum};
 /// The residual, in units of [`scale`], at which q is accepted.
 const TOLERANCE: f64 = 2e-12;
 const MOST_STEPS: usize = 400;
-/// Half-widths from the ends of an open band before its sites merge. Merging any earlier would
-/// lower the stability number by more than 4e-6.
-const DEPTH: usize = 256;
+/// Half-widths from the ends of an open band before its sites merge, at the first attempt.
+const DEPTH: usize = 16;
 
 /// q at one (t, h), with one value for each class of sites.
 pub struct FixedPoint<'a> {
@@ -49,6 +48,17 @@ impl<'a> FixedPoint<'a> {
         };
         let q = newton(&mut classes, t, table, table.g(0.0).max(table.g(top))).await?;
         Ok(Self { classes, table, t, q })
+    }
+
+    /// Tells apart the sites of an open band to at least `depth` half-widths from its ends.
+    pub fn deepen(&mut self, profile: &'a Profile, depth: usize) {
+        if self.classes.layout == Layout::Mirrored {
+            let deeper = profile.classes(depth);
+            if deeper.count() > self.q.len() {
+                self.q.resize(deeper.count(), self.q[self.q.len() - 1]);
+                self.classes = deeper;
+            }
+        }
     }
 
     /// Whether merging the middle of an open band changed nothing: q has levelled off before it.

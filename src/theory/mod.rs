@@ -29,11 +29,12 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub async fn of(model: &Model, point: &mut FixedPoint<'_>) -> Self {
-        let (profile, stability) = (model.profile(), point.stability(stability::TOLERANCE).await);
+    pub async fn of<'a>(model: &'a Model, point: &mut FixedPoint<'a>) -> Self {
+        let (profile, free_energy) = (model.profile(), point.free_energy());
+        let stability = point.stability(profile, stability::TOLERANCE).await;
         let assumptions = profile.assumptions();
         let regime = if profile.is_given() { Regime::Given } else { Regime::of(model.t(), &assumptions, stability) };
-        Self { free_energy: point.free_energy(), stability, regime, assumptions }
+        Self { free_energy, stability, regime, assumptions }
     }
 }
 

@@ -34,9 +34,10 @@ impl PredictedStep {
             // Below this the gain no longer depends on d.
             let resolved = d.max(1e-4);
             let (key, known) = ([q, previous, resolved].map(|x| (x + 0.05).to_bits() >> 46), self.gains.len());
-            let gain = *self.gains.entry(key).or_insert_with(|| {
-                squared_change(q, previous, resolved, evolution.table.h()) / resolved
-            });
+            let gain = *self
+                .gains
+                .entry(key)
+                .or_insert_with(|| squared_change(q, previous, resolved, evolution.table.h()) / resolved);
             changes.push(gain * d.max(0.0));
             if self.gains.len() > known {
                 breathe(2000).await;
@@ -65,8 +66,10 @@ pub fn squared_change(of_x: f64, of_y: f64, of_gap: f64, h: f64) -> f64 {
 fn over_midpoint(gap: f64, centre: f64, spread: f64) -> f64 {
     let window = gap / 2.0 + 6.0;
     let (low, high) = ((-window - centre) / spread, (window - centre) / spread);
-    // Far outside the window the change is negligible, unless that is all there is.
-    let (low, high) = if spread < 1.0 { (-REACH, REACH) } else { (low.max(-REACH), high.min(REACH)) };
+    // Far outside the window the change is negligible, unless that is all there is: then it
+    // comes from the Gaussian's tail.
+    let (low, high) =
+        if spread < 1.0 { (-REACH - 3.0 * spread, REACH + 3.0 * spread) } else { (low.max(-REACH), high.min(REACH)) };
     if low >= high {
         return 0.0;
     }

@@ -43,14 +43,16 @@ pub struct Settling {
     recent: Vec<f32>,
     /// The largest |x^l - x^(l-2)| in the last third, which is small in a two-cycle.
     returns: Vec<f32>,
-    /// The larger of the last two steps, relative to max(1, |x_i|).
+    /// The larger of the last two steps.
     last: Vec<f32>,
+    /// The same, relative to max(1, |x_i|).
+    movement: Vec<f32>,
 }
 
 impl Settling {
     pub fn new(n: usize, iterations: usize) -> Self {
         let zeros = || vec![0.0; padded(n)];
-        Self { n, iterations, earlier: zeros(), recent: zeros(), returns: zeros(), last: zeros() }
+        Self { n, iterations, earlier: zeros(), recent: zeros(), returns: zeros(), last: zeros(), movement: Vec::new() }
     }
 
     fn window(&self) -> usize {
@@ -69,30 +71,30 @@ impl Settling {
         if to_go == 0 {
             raise(&mut self.last, x, last);
             raise(&mut self.last, last, before);
-            for (step, x) in vectors_mut(&mut self.last).iter_mut().zip(vectors(x)) {
-                *step = (f32x8::from_array(*step) / f32x8::from_array(*x).abs().fast_max(f32x8::ONE)).to_array();
-            }
+            let relative = |(step, x): (&f32, &f32)| if x.abs() > 1.0 { step / x.abs() } else { *step };
+            self.movement = self.last[..self.n].iter().zip(x).map(relative).collect();
         }
     }
 
     /// How much each site still moves at the end.
     pub fn movement(&self) -> &[f32] {
-        &self.last[..self.n]
+        &self.movement
     }
 
     /// The sites whose steps have stopped shrinking.
     pub fn oscillating(&self) -> impl Iterator<Item = usize> {
-        // Shrinking means by 2% a step, or by a fifth over a long window.
+        let top = |steps: &[f32]| (0..self.n).fold(0, |top, i| if steps[i] > steps[top] { i } else { top });
+        // A site that alternates between two values has a steady step, so the least decline shows.
+        let alternates = |i: usize| self.returns[i] <= 0.2 * self.recent[i];
+        let is_locked = move |i: usize| alternates(i) && self.last[i] >= 0.995 * self.recent[i];
+        // Irregular steps must fall by 2% a step, or by a fifth in all. A few sites fail that by
+        // chance, so it counts only if the worst step of all fails too.
         let kept = libm::powf(0.98, self.window() as f32).max(0.8);
-        let top = |steps: &[f32]| steps.iter().fold(0.0, |top, &step| if step > top { step } else { top });
-        let worst_persists = top(&self.recent) >= kept * top(&self.earlier);
-        // Among many sites, a few have small early steps by chance. So a site counts only if the
-        // worst step of all persists too, or if the site plainly alternates between two values.
+        let worst = top(&self.recent);
+        let is_irregular = !alternates(worst) && self.recent[worst] >= kept * self.earlier[top(&self.earlier)];
         let judged = if self.window() < SHORTEST_WINDOW { 0 } else { self.n };
         (0..judged).filter(move |&i| {
-            self.last[i] > ROUNDING
-                && self.recent[i] >= kept * self.earlier[i]
-                && (worst_persists || self.returns[i] <= 0.05 * self.recent[i])
+            self.movement[i] > ROUNDING && self.recent[i] >= kept * self.earlier[i] && (is_irregular || is_locked(i))
         })
     }
 

@@ -45,9 +45,11 @@ impl Regime {
     }
 }
 
-impl FixedPoint<'_> {
+impl<'a> FixedPoint<'a> {
     /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h).
-    pub async fn stability(&mut self, tolerance: f64) -> f64 {
+    pub async fn stability(&mut self, profile: &'a Profile, tolerance: f64) -> f64 {
+        // Merging the middle of a band at depth L lowers the number by at most about 1 / (6 L^2).
+        self.deepen(profile, (0.3 / tolerance).sqrt() as usize);
         let Self { classes, table, t, q } = self;
         let n = classes.n as f64;
         // The top eigenvector is non-negative, so it holds at least one class's share of the ones vector.
@@ -60,10 +62,11 @@ impl FixedPoint<'_> {
     }
 }
 
-/// The t in `low..=high` at which the stability number reaches 1, to about four digits, if it does.
+/// The t in `low..=high` at which the stability number reaches 1, to about three digits, if it does.
 /// For SK this is the de Almeida-Thouless line.
 pub async fn threshold(profile: &Profile, table: &MeanTable, low: f64, high: f64) -> Result<Option<f64>> {
-    let excess = async |t: f64| Result::Ok(FixedPoint::find(profile, t, table).await?.stability(5e-5).await - 1.0);
+    let excess =
+        async |t: f64| Result::Ok(FixedPoint::find(profile, t, table).await?.stability(profile, 1e-4).await - 1.0);
     if low > high {
         return Ok(None);
     }

@@ -75,7 +75,11 @@ impl View for AmpView {
         H,
         SEED,
         Kind::Frame("iterations").named("step", "step $l$", "The iteration shown. Left out, it is the last."),
-        Number::whole(1, 500).or(30.0).slider(1.0, 200.0, 1.0).named("iterations", "iterations", "How many steps AMP takes."),
+        Number::whole(1, 500).or(30.0).slider(1.0, 200.0, 1.0).named(
+            "iterations",
+            "iterations",
+            "How many steps AMP takes.",
+        ),
     ];
 
     type Task = Task;
@@ -90,7 +94,8 @@ impl View for AmpView {
     async fn work(Task { recipe, t, h, seed, iterations }: Task, outlet: &Outlet) -> Result<Outcome> {
         let (model, table) = (Model::new(recipe.build().await?, t, h)?, MeanTable::new(h));
         let mut amp = Amp::new(&model, &table, Disorder::new(seed, 0), iterations).await?;
-        let (mut outcome, mut prediction, mut scales) = (Outcome::default(), PredictedStep::default(), vec![0.0; model.n()]);
+        let (mut outcome, mut prediction, mut scales) =
+            (Outcome::default(), PredictedStep::default(), vec![0.0; model.n()]);
         for l in 1..=iterations {
             amp.advance().await;
             let predicted_step = prediction.advance(&mut amp.evolution).await;
@@ -139,15 +144,25 @@ impl View for AmpView {
             });
             return Some(report);
         }
-        report.readout(format!("squared step {}", number(now.step, 2)), "The mean over sites of the squared change in x at the step shown.");
+        report.readout(
+            format!("squared step {}", number(now.step, 2)),
+            "The mean over sites of the squared change in x at the step shown.",
+        );
         let measured = format!("mean $x^2$ = {}, predicted {}", number(now.mean_square, 4), number(now.mean_q, 4));
         report.readout(measured, "State evolution predicts the mean of q^l. One sample differs from it by chance.");
         report.note(match settings.recipe() {
-            Recipe::Given { .. } => "The predictions are for a random $W$ of these variances, not for the given couplings.",
+            Recipe::Given { .. } => {
+                "The predictions are for a random $W$ of these variances, not for the given couplings."
+            }
             _ => "The predicted step is not in the paper, and one sample follows it only at first.",
         });
         let x = Axis::whole("iteration $l$").from(0.0).including([iterations as f64]);
-        report.figures = vec![steps(&frames, shown, x.clone()), variances(&frames, shown, x), distribution(now, shown), movement(ending, n)];
+        report.figures = vec![
+            steps(&frames, shown, x.clone()),
+            variances(&frames, shown, x),
+            distribution(now, shown),
+            movement(ending, n),
+        ];
         Some(report)
     }
 }
@@ -170,7 +185,11 @@ fn judge(report: &mut Report, ending: &Ending, iterations: usize, n: usize) {
     report.values.push(("status", Value::Text(ending.status.name())));
     report.number("oscillatingSites", ending.oscillating as f64);
     match ending.status {
-        Status::Settled => report.verdict(Tone::Good, format!("settled by step {iterations}"), "No site moved by more than 0.0001 in the last two steps."),
+        Status::Settled => report.verdict(
+            Tone::Good,
+            format!("settled by step {iterations}"),
+            "No site moved by more than 0.0001 in the last two steps.",
+        ),
         Status::Running => {
             let help = "Some sites still move, but their steps are shrinking, or the run is too short to tell.";
             report.verdict(Tone::Caution, format!("still running at step {iterations}"), help);
@@ -202,13 +221,19 @@ fn variances(frames: &[Frame], shown: usize, x: Axis) -> Figure {
     let y = Axis::linear("mean $(x^l)^2$").from(0.0).including(frames.iter().map(|frame| frame.mean_square));
     let evolution = [(0.0, 0.0)].into_iter().chain(by_iteration(frames, |frame| frame.mean_q));
     Figure::new("State evolution", x, y)
-        .with(Series::new("measured", Style::Dots, Ink::Blue, by_iteration(&frames[..shown], |frame| frame.mean_square)))
+        .with(Series::new(
+            "measured",
+            Style::Dots,
+            Ink::Blue,
+            by_iteration(&frames[..shown], |frame| frame.mean_square),
+        ))
         .with(Series::new("mean $q^l$", Style::Line, Ink::Orange, evolution))
 }
 
 fn distribution(frame: &Frame, l: usize) -> Figure {
     let at = |fraction: f64| REACH * (2.0 * fraction - 1.0);
-    let bars = (0..).zip(&frame.histogram).map(|(k, &density)| (at((f64::from(k) + 0.5) / BARS as f64), f64::from(density)));
+    let bars =
+        (0..).zip(&frame.histogram).map(|(k, &density)| (at((f64::from(k) + 0.5) / BARS as f64), f64::from(density)));
     let normal = (0..=128).map(|k| at(f64::from(k) / 128.0)).map(|z| (z, libm::exp(-z * z / 2.0) / TAU.sqrt()));
     let x = Axis::linear("$x_i$ / √$q_i$").from(-REACH).to(REACH);
     Figure::new(format!("Fields at step {l}"), x, Axis::linear("density").from(0.0).including([0.47]))
@@ -231,7 +256,10 @@ fn movement(ending: Option<Ending>, n: usize) -> Figure {
         1 => "site $i$".into(),
         length => format!("site $i$ (worst of each {})", count(length)),
     };
-    let (x, y) = (Axis::whole(label).including([0.0, n as f64 - 1.0]), Axis::log("last step of $x_i$").including([SMALLEST_STEP, 1.0]));
+    let (x, y) = (
+        Axis::whole(label).including([0.0, n as f64 - 1.0]),
+        Axis::log("last step of $x_i$").including([SMALLEST_STEP, 1.0]),
+    );
     let at_rest = f64::from(AT_REST);
     Figure::new(TITLE, x, y)
         .with_y_zone("", Ink::Muted, at_rest, at_rest)

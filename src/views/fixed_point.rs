@@ -59,7 +59,11 @@ impl View for FixedPointView {
         PROFILE,
         T,
         H,
-        Number::whole(1, 30).or(6.0).slider(1.0, 30.0, 1.0).named("iterates", "iterates", "How many steps of Lemma 1's iteration are drawn."),
+        Number::whole(1, 30).or(6.0).slider(1.0, 30.0, 1.0).named(
+            "iterates",
+            "iterates",
+            "How many steps of Lemma 1's iteration are drawn.",
+        ),
     ];
 
     type Task = Task;
@@ -72,7 +76,9 @@ impl View for FixedPointView {
 
     async fn work(Task { recipe, t, h, iterates }: Task, outlet: &Outlet) -> Result<Outcome> {
         let (profile, table) = (recipe.build().await?, MeanTable::new(h));
-        let FixedPoint { classes, q, .. } = FixedPoint::find(&profile, t, &table).await?;
+        let mut point = FixedPoint::find(&profile, t, &table).await?;
+        point.deepen(&profile, iterates + 1);
+        let FixedPoint { classes, q, .. } = point;
         let mut order: Vec<u32> = vec![0; profile.n()];
         classes.spread(|a| a as u32, &mut order);
         if is_ranked(&recipe) {
@@ -102,13 +108,26 @@ impl View for FixedPointView {
     fn report(settings: &Settings, mut outcomes: Vec<Option<Outcome>>) -> Option<Report> {
         let (mut outcome, recipe, mut report) = (outcomes.pop()??, settings.recipe(), Report::default());
         let (last, error) = (outcome.iterates.len(), *outcome.errors.last()?);
-        for (name, value) in [("mean", outcome.mean), ("min", outcome.low), ("max", outcome.high), ("overlap", outcome.overlap), ("error", error)] {
+        for (name, value) in [
+            ("mean", outcome.mean),
+            ("min", outcome.low),
+            ("max", outcome.high),
+            ("overlap", outcome.overlap),
+            ("error", error),
+        ] {
             report.number(name, value);
         }
-        report.readout(format!("mean $q$ = {}", number(outcome.mean, 5)), "q_i is the variance of the field that the other spins exert on site i.");
-        report.readout(format!("overlap {}", number(outcome.overlap, 4)), "The mean of g(q_i): what physicists call q.");
+        report.readout(
+            format!("mean $q$ = {}", number(outcome.mean, 5)),
+            "q_i is the variance of the field that the other spins exert on site i.",
+        );
+        report
+            .readout(format!("overlap {}", number(outcome.overlap, 4)), "The mean of g(q_i): what physicists call q.");
         let error = if error < 1e-10 { "below $10^{−10}$".into() } else { number(error, 2) };
-        report.readout(format!("error of $q^{{{last}}}$: {error}"), "The largest distance of the last iterate from the fixed point.");
+        report.readout(
+            format!("error of $q^{{{last}}}$: {error}"),
+            "The largest distance of the last iterate from the fixed point.",
+        );
 
         if settings.number("h") == 0.0 {
             report.note(match outcome.high > 1e-10 {
@@ -123,7 +142,11 @@ impl View for FixedPointView {
         }
         let shown = sites_shown(recipe);
         if shown < recipe.n() {
-            report.note(format!("Showing the first {} of {} sites. The other end mirrors this one.", count(shown), count(recipe.n())));
+            report.note(format!(
+                "Showing the first {} of {} sites. The other end mirrors this one.",
+                count(shown),
+                count(recipe.n())
+            ));
         }
         report.figures.push(over_sites(&outcome, recipe, &mut report.notes));
         Some(report)
@@ -139,7 +162,9 @@ fn over_sites(outcome: &Outcome, recipe: &Recipe, notes: &mut Vec<String>) -> Fi
     for (l, iterate) in (1..).zip(&outcome.iterates) {
         let label = if l == 1 { "iterates $q^1$, $q^2$, …".into() } else { format!("iterate $q^{{{l}}}$") };
         let points = outcome.limit.iter().zip(iterate).map(|(bin, &q)| (bin.centre, q));
-        figure = figure.with(Series::new(label, thin, Ink::Orange, points).faded(0.55 + 0.45 * l as f64 / last as f64).listed(l == 1));
+        figure = figure.with(
+            Series::new(label, thin, Ink::Orange, points).faded(0.55 + 0.45 * l as f64 / last as f64).listed(l == 1),
+        );
     }
     let limit = Series::new("limit $q$", line, Ink::Blue, outcome.limit.iter().map(|bin| (bin.centre, bin.mean)));
     if outcome.limit.iter().all(|bin| bin.high - bin.low <= 0.02 * outcome.high) {

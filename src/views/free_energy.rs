@@ -57,7 +57,10 @@ impl View for FreeEnergyView {
 
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
         let (recipe, t, h) = (settings.recipe(), settings.number("t"), settings.number("h"));
-        Ok(vec![Task::Point { recipe: recipe.clone(), t, h }, Task::Curve { recipe: recipe.clone(), end: end_of_curve(t), h }])
+        Ok(vec![
+            Task::Point { recipe: recipe.clone(), t, h },
+            Task::Curve { recipe: recipe.clone(), end: end_of_curve(t), h },
+        ])
     }
 
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
@@ -72,7 +75,9 @@ impl View for FreeEnergyView {
     }
 
     fn report(settings: &Settings, outcomes: Vec<Option<Outcome>>) -> Option<Report> {
-        let [Some(Outcome::Point { summary, corollary }), Some(Outcome::Curve(curve))] = &outcomes[..] else { return None };
+        let [Some(Outcome::Point { summary, corollary }), Some(Outcome::Curve(curve))] = &outcomes[..] else {
+            return None;
+        };
         let (t, h, mut report) = (settings.number("t"), settings.number("h"), Report::default());
         let Summary { free_energy, stability, regime, assumptions } = *summary;
         report.number("freeEnergy", free_energy);
@@ -85,14 +90,28 @@ impl View for FreeEnergyView {
         }
 
         let (tone, claim) = match regime {
-            Regime::Proven => (Tone::Good, "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows. At finite $K$ they differ by something of order 1/$K$."),
-            Regime::Stable => (Tone::Caution, "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2."),
+            Regime::Proven => (
+                Tone::Good,
+                "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows. At finite $K$ they differ by something of order 1/$K$.",
+            ),
+            Regime::Stable => {
+                (Tone::Caution, "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.")
+            }
             Regime::Unstable => (Tone::Bad, "Past the stability threshold, the formula is not the free energy."),
-            Regime::Given => (Tone::Caution, "This is the formula for a random $W$ of these variances. It says nothing about the given couplings."),
+            Regime::Given => (
+                Tone::Caution,
+                "This is the formula for a random $W$ of these variances. It says nothing about the given couplings.",
+            ),
         };
-        report.readout(format!("$F$ = {}", fixed(free_energy, 6)), "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.");
+        report.readout(
+            format!("$F$ = {}", fixed(free_energy, 6)),
+            "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.",
+        );
         report.verdict(tone, regime.name(), "Proven: Assumption 2 holds. Stable: it fails, but the stability number is below 1. Unstable: that number is 1 or more.");
-        report.readout(format!("stability $λ$ = {}", fixed(stability, 4)), "The factor by which AMP's squared step shrinks at large K. For SK, 1 is the de Almeida-Thouless line.");
+        report.readout(
+            format!("stability $λ$ = {}", fixed(stability, 4)),
+            "The factor by which AMP's squared step shrinks at large K. For SK, 1 is the de Almeida-Thouless line.",
+        );
         report.note(claim);
         if t > 0.0 {
             let temperature = 1.0 / t.sqrt();
@@ -129,12 +148,14 @@ async fn curve(recipe: &Recipe, end: f64, h: f64, outlet: &Outlet) -> Result<Cur
 
 fn figure(t: f64, summary: &Summary, curve: &Curve) -> Figure {
     let (end, proven_below) = (end_of_curve(t), summary.assumptions.proven_below());
-    let mut figure = Figure::new("Free energy $F$", Axis::linear("coupling $t$").from(0.0).to(end), Axis::linear("$F$"));
+    let mut figure =
+        Figure::new("Free energy $F$", Axis::linear("coupling $t$").from(0.0).to(end), Axis::linear("$F$"));
     let corollary = curve.points.iter().map(|point| (point[0], point[2]));
     figure = figure.with(Series::new("rows summing to 1 (Cor. 3)", Style::Thin, Ink::Muted, corollary));
 
     let own: Vec<(f64, f64)> = curve.points.iter().map(|point| (point[0], point[1])).collect();
-    let part = |label: &str, style, from: f64, to: f64| Series::new(label, style, Ink::Blue, between(&own, from, to.min(end)));
+    let part =
+        |label: &str, style, from: f64, to: f64| Series::new(label, style, Ink::Blue, between(&own, from, to.min(end)));
     if summary.regime == Regime::Given {
         figure = figure.with(part("a random $W$ of these variances", Style::Dashed, 0.0, end));
     } else {

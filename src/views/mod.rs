@@ -24,10 +24,15 @@ pub const VIEWS: &[Entry] = &[
 ];
 
 /// The opening model. Its q_i visibly falls at the ends, and AMP settles.
-const PROFILE: Parameter = profile_or(&[("profile", "band"), ("n", "1000"), ("half-width", "150"), ("shape", "triangle")]);
+const PROFILE: Parameter =
+    profile_or(&[("profile", "band"), ("n", "1000"), ("half-width", "150"), ("shape", "triangle")]);
 
 const fn profile_or(default: &'static [(&'static str, &'static str)]) -> Parameter {
-    Kind::Profile(default).named("profile", "profile", "The variance profile S: how strongly each pair of spins is coupled.")
+    Kind::Profile(default).named(
+        "profile",
+        "profile",
+        "The variance profile S: how strongly each pair of spins is coupled.",
+    )
 }
 
 pub fn find(name: &str) -> Result<&'static Entry> {

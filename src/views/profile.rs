@@ -36,7 +36,9 @@ fn window(settings: &Settings) -> Window {
         Recipe::Lattice { side, radius } => side * radius as usize,
         _ => n,
     };
-    let span = settings.optional("span").map_or(if n > 256.max(20 * reach) { 8 * reach.max(4) } else { n }, |span| span as usize);
+    let span = settings
+        .optional("span")
+        .map_or(if n > 256.max(20 * reach) { 8 * reach.max(4) } else { n }, |span| span as usize);
     Window::fitted(n, settings.whole("row"), settings.whole("column"), span, MOST_CELLS)
 }
 
@@ -57,7 +59,11 @@ impl View for ProfileView {
             "show",
             "The variances S, or one sample W drawn from them.",
         ),
-        Number::whole(1, MOST_SITES).named("span", "sites in sight", "How many rows and columns are shown. Left out, it suits the profile."),
+        Number::whole(1, MOST_SITES).named(
+            "span",
+            "sites in sight",
+            "How many rows and columns are shown. Left out, it suits the profile.",
+        ),
         Number::whole(0, MOST_SITES).or(0.0).named("row", "first row", "The first row in sight."),
         Number::whole(0, MOST_SITES).or(0.0).named("column", "first column", "The first column in sight."),
     ];
@@ -73,7 +79,9 @@ impl View for ProfileView {
     async fn work(task: Task, _: &Outlet) -> Result<Self::Outcome> {
         let profile = task.recipe.build().await?;
         let cells = match task.sample {
-            Some((t, seed)) => task.window.of_couplings(&Model::new(profile.clone(), t, 0.0)?, Disorder::new(seed, 0)).await?,
+            Some((t, seed)) => {
+                task.window.of_couplings(&Model::new(profile.clone(), t, 0.0)?, Disorder::new(seed, 0)).await?
+            }
             None => task.window.of_variances(&profile).await?,
         };
         Ok((cells, profile.assumptions()))
@@ -98,7 +106,8 @@ impl View for ProfileView {
             report.note(format!("Each cell is the mean of {0} × {0} entries; blank cells are 0.", count(cell)));
         }
         let label = if cell > 1 { format!("mean {entry}") } else { entry.into() };
-        let axis = |label: &str, start: usize| Axis::whole(label).from(start as f64 - 0.5).to((start + span) as f64 - 0.5);
+        let axis =
+            |label: &str, start: usize| Axis::whole(label).from(start as f64 - 0.5).to((start + span) as f64 - 0.5);
         let cells = [column, row].map(|start| (start as f64 - 0.5, cell as f64));
         let figure = Figure::new(title, axis("site $j$", column), axis("site $i$", row).reversed());
         report.figures.push(figure.with_heatmap(Heatmap { label, colours, columns: window.cells(), values, cells }));
@@ -119,8 +128,14 @@ fn check(report: &mut Report, settings: &Settings, assumptions: &Assumptions) {
     report.readout(format!("$C_{{row}}$ = {}", number(row_sum, 3)), "The largest row sum of S (Assumption 1).");
     if k > 0.0 {
         let (c_s, c_card) = (number(largest_entry * k, 3), number(largest_degree as f64 / k, 3));
-        report.readout(format!("$C_s$ = {c_s}"), "K times the largest variance. Assumptions 1 and 3 need it to stay bounded as K grows.");
-        report.readout(format!("$C_{{card}}$ = {c_card}"), "The most neighbours of any site, over K. Assumption 3 needs it to stay bounded.");
+        report.readout(
+            format!("$C_s$ = {c_s}"),
+            "K times the largest variance. Assumptions 1 and 3 need it to stay bounded as K grows.",
+        );
+        report.readout(
+            format!("$C_{{card}}$ = {c_card}"),
+            "The most neighbours of any site, over K. Assumption 3 needs it to stay bounded.",
+        );
     }
     if matches!(settings.recipe(), Recipe::Given { .. }) {
         return;
@@ -129,8 +144,16 @@ fn check(report: &mut Report, settings: &Settings, assumptions: &Assumptions) {
         report.verdict(if holds { Tone::Good } else { Tone::Caution }, texts[usize::from(!holds)], help);
     };
     let is_hot = settings.number("t") < assumptions.proven_below();
-    condition(is_hot, ["✓ $t C_{row}$ < log 2", "✗ $t C_{row}$ ≥ log 2"], "Assumption 2, high temperature: both theorems need t C_row < log 2.");
-    condition(k_at_least_log_n, ["✓ $K$ ≥ log $n$", "✗ $K$ < log $n$"], "Theorem 5, on AMP, needs K to be at least log n.");
+    condition(
+        is_hot,
+        ["✓ $t C_{row}$ < log 2", "✗ $t C_{row}$ ≥ log 2"],
+        "Assumption 2, high temperature: both theorems need t C_row < log 2.",
+    );
+    condition(
+        k_at_least_log_n,
+        ["✓ $K$ ≥ log $n$", "✗ $K$ < log $n$"],
+        "Theorem 5, on AMP, needs K to be at least log n.",
+    );
 }
 
 /// A small square picture of a kind of profile, row by row, from 0 to 1.

@@ -23,7 +23,8 @@ pub fn bins(count: usize, value: &dyn Fn(usize) -> f64) -> Vec<Bin> {
     let length = sites_per_bin(count);
     let bin = |start: usize| {
         let end = count.min(start + length);
-        let mut bin = Bin { centre: (start + end - 1) as f64 / 2.0, mean: 0.0, low: f64::INFINITY, high: f64::NEG_INFINITY };
+        let mut bin =
+            Bin { centre: (start + end - 1) as f64 / 2.0, mean: 0.0, low: f64::INFINITY, high: f64::NEG_INFINITY };
         for value in (start..end).map(value) {
             (bin.mean, bin.low, bin.high) = (bin.mean + value, bin.low.min(value), bin.high.max(value));
         }

@@ -54,6 +54,7 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
     postcard::from_bytes(bytes).unwrap_or_else(|_| unreachable!("the same build encoded it"))
 }
 
+type Outcomes<'a> = [Option<&'a [u8]>];
 type Work = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
 
 /// A [`View`] in the registry. Outcomes are bytes.
@@ -65,7 +66,7 @@ pub struct Entry {
     pub keys: fn(&Settings) -> Result<Vec<String>>,
     /// Starts the plan's task at a position.
     pub start: fn(&Settings, usize, Rc<Outlet>) -> Result<Work>,
-    pub report: fn(&Settings, &[Option<&[u8]>]) -> Option<Report>,
+    pub report: fn(&Settings, &Outcomes) -> Option<Report>,
 }
 
 impl Entry {
@@ -91,7 +92,8 @@ impl Entry {
     pub fn run(&self, parameters: &Input) -> Result<Report> {
         let settings = self.read(parameters)?;
         let tasks = 0..(self.keys)(&settings)?.len();
-        let outcomes: Vec<Vec<u8>> = tasks.map(|index| finish((self.start)(&settings, index, Rc::default())?)).collect::<Result<_>>()?;
+        let outcomes: Vec<Vec<u8>> =
+            tasks.map(|index| finish((self.start)(&settings, index, Rc::default())?)).collect::<Result<_>>()?;
         let outcomes: Vec<Option<&[u8]>> = outcomes.iter().map(|bytes| Some(bytes.as_slice())).collect();
         Ok((self.report)(&settings, &outcomes).expect("a finished plan has a report"))
     }

@@ -24,7 +24,8 @@ pub fn paint(scene: &Scene, context: &Context, density: f64) -> Painted {
                 context.set_global_alpha(paint.opacity);
                 context.set_stroke_style_str(&paint.hex());
                 context.set_line_width(*width);
-                context.set_line_dash(&dash.iter().flatten().map(|&length| JsValue::from(length)).collect::<Array>())?;
+                context
+                    .set_line_dash(&dash.iter().flatten().map(|&length| JsValue::from(length)).collect::<Array>())?;
                 context.stroke();
             }
             Shape::Polygon { points, paint } => {

@@ -29,7 +29,8 @@ impl Column for TypedArray {
             return Some(sites.to_vec());
         }
         let sites = self.0.dyn_ref::<Int32Array>()?.to_vec();
-        (sites.iter().fold(0, |bits, site| bits | site) >= 0).then(|| sites.into_iter().map(i32::cast_unsigned).collect())
+        (sites.iter().fold(0, |bits, site| bits | site) >= 0)
+            .then(|| sites.into_iter().map(i32::cast_unsigned).collect())
     }
 }
 
@@ -69,7 +70,10 @@ fn read_at(value: &JsValue, depth: usize) -> Input {
 /// An object's fields, except those that are `undefined`.
 fn entries(object: &JsValue) -> Vec<(String, JsValue)> {
     let pairs = Object::entries(object.unchecked_ref()).into_iter().map(JsCast::unchecked_into::<Array>);
-    pairs.map(|pair| (pair.get(0).as_string().unwrap_or_default(), pair.get(1))).filter(|(_, value)| !value.is_undefined()).collect()
+    pairs
+        .map(|pair| (pair.get(0).as_string().unwrap_or_default(), pair.get(1)))
+        .filter(|(_, value)| !value.is_undefined())
+        .collect()
 }
 
 /// Lends out an object of strings as attributes.

@@ -27,7 +27,8 @@ impl Job {
         let call = Call::read(name, &input::read(model), &input::read(options))?;
         let outlet = Rc::<Outlet>::default();
         let own = outlet.clone();
-        let work = Box::pin(async move { call.answer(&|fraction| own.progress.set(fraction)).await.map(output::answer) });
+        let work =
+            Box::pin(async move { call.answer(&|fraction| own.progress.set(fraction)).await.map(output::answer) });
         Ok(Self { work, outlet })
     }
 

@@ -21,9 +21,11 @@ pub fn answer(answer: Answer) -> JsValue {
             ("regime", summary.regime.name().into()),
             ("assumptions", to_js(&summary.assumptions)),
         ]),
-        Answer::Estimate(estimate) => {
-            object([("m", vector(&estimate.m)), ("status", estimate.status.name().into()), ("steps", vector(&estimate.steps))])
-        }
+        Answer::Estimate(estimate) => object([
+            ("m", vector(&estimate.m)),
+            ("status", estimate.status.name().into()),
+            ("steps", vector(&estimate.steps)),
+        ]),
         Answer::Matrix(matrix) => object([
             ("n", matrix.n.into()),
             ("rows", Uint32Array::from(&matrix.rows[..]).into()),
@@ -43,5 +45,9 @@ pub fn exported(report: &Report) -> JsValue {
         object([("title", plain(&figure.title).into()), ("svg", figure.svg().into()), ("csv", figure.csv().into())])
     });
     let notes = report.notes.iter().map(|note| JsValue::from(plain(note)));
-    object([("values", values(report)), ("notes", notes.collect::<Array>().into()), ("figures", figures.collect::<Array>().into())])
+    object([
+        ("values", values(report)),
+        ("notes", notes.collect::<Array>().into()),
+        ("figures", figures.collect::<Array>().into()),
+    ])
 }

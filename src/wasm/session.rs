@@ -30,7 +30,10 @@ impl Plan {
     pub fn new(view: &str, parameters: &JsValue, flat: bool) -> Result<Plan> {
         let entry = views::find(view)?;
         let (input, spell): (_, fn(Error) -> Error) = match flat {
-            true => (input::with_attributes(parameters, |given| attributes::to_input(entry.parameters, given))?, attributes::respell),
+            true => (
+                input::with_attributes(parameters, |given| attributes::to_input(entry.parameters, given))?,
+                attributes::respell,
+            ),
             false => (input::read(parameters), |error| error),
         };
         Ok(Self { entry, settings: entry.read(&input).map_err(spell)?, spell })
@@ -42,8 +45,12 @@ impl Plan {
     }
 
     /// What can be shown from these outcomes, if anything.
-    pub fn report(&self, #[wasm_bindgen(unchecked_param_type = "(Uint8Array | undefined)[]")] outcomes: &Array) -> Option<Shown> {
-        let outcomes: Vec<Option<Vec<u8>>> = outcomes.iter().map(|bytes| bytes.dyn_ref().map(Uint8Array::to_vec)).collect();
+    pub fn report(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "(Uint8Array | undefined)[]")] outcomes: &Array,
+    ) -> Option<Shown> {
+        let outcomes: Vec<Option<Vec<u8>>> =
+            outcomes.iter().map(|bytes| bytes.dyn_ref().map(Uint8Array::to_vec)).collect();
         let report = (self.entry.report)(&self.settings, &outcomes.iter().map(Option::as_deref).collect::<Vec<_>>())?;
         Some(Shown { scenes: report.figures.iter().map(|_| None).collect(), report })
     }
@@ -91,9 +98,15 @@ impl Shown {
     pub fn text(&self) -> JsValue {
         let Report { readouts, notes, figures, zoom, .. } = &self.report;
         to_js(&ReportText {
-            readouts: readouts.iter().map(|each| ReadoutText { text: spans(&each.text), help: each.help, tone: each.tone }).collect(),
+            readouts: readouts
+                .iter()
+                .map(|each| ReadoutText { text: spans(&each.text), help: each.help, tone: each.tone })
+                .collect(),
             notes: notes.iter().map(|note| spans(note)).collect(),
-            figures: figures.iter().map(|each| FigureText { title: spans(&each.title), description: each.description() }).collect(),
+            figures: figures
+                .iter()
+                .map(|each| FigureText { title: spans(&each.title), description: each.description() })
+                .collect(),
             zoom: *zoom,
         })
     }
@@ -113,7 +126,14 @@ impl Shown {
     }
 
     /// Paints a figure `width` CSS pixels wide, at `density` device pixels to each.
-    pub fn paint(&mut self, figure: usize, context: &CanvasRenderingContext2d, width: f64, density: f64, dark: bool) -> std::result::Result<(), JsValue> {
+    pub fn paint(
+        &mut self,
+        figure: usize,
+        context: &CanvasRenderingContext2d,
+        width: f64,
+        density: f64,
+        dark: bool,
+    ) -> std::result::Result<(), JsValue> {
         let theme = if dark { Theme::Dark } else { Theme::Light };
         let scene = self.report.figures[figure].scene(width, self.height(figure, width), theme);
         canvas::paint(self.scenes[figure].insert(scene), context, density)
@@ -127,8 +147,10 @@ impl Shown {
     #[wasm_bindgen(unchecked_return_type = "ReadingText | undefined")]
     pub fn read(&self, figure: usize, x: f64, y: f64) -> JsValue {
         let reading = self.scenes[figure].as_ref().and_then(|scene| self.report.figures[figure].read(scene, (x, y)));
-        to_js(&reading.map(|reading| {
-            ReadingText { x: reading.at.0, y: reading.at.1, lines: reading.lines.iter().map(|line| spans(line)).collect() }
+        to_js(&reading.map(|reading| ReadingText {
+            x: reading.at.0,
+            y: reading.at.1,
+            lines: reading.lines.iter().map(|line| spans(line)).collect(),
         }))
     }
 

@@ -43,7 +43,10 @@ export async function startLabChapter(chapter: HTMLElement): Promise<void> {
 }
 
 function regimes({ values }: GlassLab): Zone[] {
-  const [proven, stable] = [values.provenBelow, values.stabilityThreshold].map((end) => Number(end ?? Infinity)) as [number, number];
+  const [proven, stable] = [values.provenBelow, values.stabilityThreshold].map((end) => Number(end ?? Infinity)) as [
+    number,
+    number,
+  ];
   return [
     { label: "proven", tone: "good", from: 0, to: proven },
     { label: "stable", tone: "caution", from: proven, to: stable },

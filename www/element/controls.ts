@@ -44,7 +44,8 @@ export class GlassControls extends LitElement {
     return repeat(
       this.controls ?? [],
       (control) => control.attribute,
-      (control) => html`<div class="control ${control.kind}" title=${control.help} @keydown=${keepKeys}>${this.#control(control)}</div>`,
+      (control) =>
+        html`<div class="control ${control.kind}" title=${control.help} @keydown=${keepKeys}>${this.#control(control)}</div>`,
     );
   }
 
@@ -108,7 +109,8 @@ export class GlassControls extends LitElement {
   #frames(control: Control, label: TemplateResult): TemplateResult {
     const [now, last] = this.#position(control.attribute);
     // The last frame is left unset, so that it stays the last if the run grows.
-    const go = (frame: number) => this.#set(control, frame >= this.#position(control.attribute)[1] ? "" : String(frame));
+    const go = (frame: number) =>
+      this.#set(control, frame >= this.#position(control.attribute)[1] ? "" : String(frame));
     const step = (frame: number) => {
       this.#pause();
       go(frame);

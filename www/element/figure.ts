@@ -127,7 +127,8 @@ export class GlassFigure extends LitElement {
     const { shown, index, zoom } = this.figure;
     const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (arrow && zoom && event.shiftKey) announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
+    if (arrow && zoom && event.shiftKey)
+      announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
     else if (arrow) this.reading = shown.step(index, this.reading?.x, this.reading?.y, ...arrow);
     else if (factor && zoom) this.#zoom(factor, CENTRE);
     else if (event.key === "Escape" && this.reading) this.reading = undefined;

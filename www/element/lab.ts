@@ -99,6 +99,7 @@ export class GlassLab extends LitElement {
 
   async #show(shown: Shown): Promise<void> {
     const old = this.#shown;
+    if (!old) this.#readTheme();
     this.#shown = shown;
     this.report = shown.text();
     this.values = shown.values();
@@ -133,10 +134,6 @@ export class GlassLab extends LitElement {
     const [red = 0, green = 0, blue = 0] = pixel.getImageData(0, 0, 1, 1).data;
     this.#isDark = 0.3 * red + 0.6 * green + 0.1 * blue > 140;
     this.requestUpdate();
-  }
-
-  protected override willUpdate(): void {
-    if (!this.hasUpdated) this.#readTheme();
   }
 
   protected override render(): TemplateResult {
@@ -182,7 +179,8 @@ export class GlassLab extends LitElement {
 /** The controls that the `controls` attribute names. Without it, those of the view itself that have a slider or a list. */
 function chosen(controls: Control[], names: string | null): Control[] {
   const isOwn = (control: Control) => !control.inProfile && control.kind !== "profile";
-  if (names === null) return controls.filter((control) => isOwn(control) && (control.kind !== "number" || control.slider));
+  if (names === null)
+    return controls.filter((control) => isOwn(control) && (control.kind !== "number" || control.slider));
   return names.split(/[\s,]+/).flatMap((name) => {
     const found = controls.filter((control) => control.attribute === name || (name === "profile" && control.inProfile));
     if (name && found.length === 0) {

@@ -17,7 +17,8 @@ const ROUND_FACTORS = [1, 1.2, 1.5, 2, 2.4, 3, 4, 5, 6, 8];
 /** The values at which the slider stops. A logarithmic one stops at round numbers. */
 function stops({ min, max, step }: Slider, whole: boolean): number[] {
   const tidy = (value: number) => (whole ? Math.round(value) : Number(value.toPrecision(12)));
-  if (step > 0) return Array.from({ length: Math.floor((max - min) / step + 1e-9) + 1 }, (_, k) => tidy(min + k * step));
+  if (step > 0)
+    return Array.from({ length: Math.floor((max - min) / step + 1e-9) + 1 }, (_, k) => tidy(min + k * step));
   const values = new Set([min]);
   for (let power = 10 ** Math.floor(Math.log10(min)); power < max; power *= 10) {
     for (const factor of ROUND_FACTORS) values.add(tidy(factor * power));
@@ -34,7 +35,9 @@ export function slider(control: Control, set: (value: string) => void, zones: Zo
   const share = (value: number) => Math.max(0, Math.min(1, (value - min) / (max - min)));
   const stretch = ({ label, tone, from, to }: Zone) => {
     const width = share(to) - share(from);
-    return width > 0 ? html`<span class=${tone} style=${styleMap({ width: `${100 * width}%` })}>${width > 0.15 ? label : ""}</span>` : nothing;
+    return width > 0
+      ? html`<span class=${tone} style=${styleMap({ width: `${100 * width}%` })}>${width > 0.15 ? label : ""}</span>`
+      : nothing;
   };
   return html`
     <span class="slider">

@@ -14,7 +14,11 @@ export function zoomed(zoom: Zoom, factor: number, [across, down]: Fractions): Z
 }
 
 export function panned(zoom: Zoom, from: Fractions, to: Fractions): Zoom {
-  return { ...zoom, row: zoom.row - (to[1] - from[1]) * zoom.span, column: zoom.column - (to[0] - from[0]) * zoom.span };
+  return {
+    ...zoom,
+    row: zoom.row - (to[1] - from[1]) * zoom.span,
+    column: zoom.column - (to[0] - from[0]) * zoom.span,
+  };
 }
 
 export function zoomChanges({ n, span, row, column }: Zoom): Changes {

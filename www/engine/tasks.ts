@@ -78,18 +78,20 @@ export class Tasks {
     const onDraft = (draft: Uint8Array) => {
       task.outcome = draft;
     };
-    const finished = this.#pool.run({ ...request, task: index }, { signal: controller.signal, onProgress, onDraft }).then(
-      (outcome) => {
-        task.outcome = outcome as Uint8Array;
-        task.progress = 1;
-        this.#onChange();
-      },
-      (error) => {
-        // Marks the task as one to try again.
-        controller.abort();
-        throw error;
-      },
-    );
+    const finished = this.#pool
+      .run({ ...request, task: index }, { signal: controller.signal, onProgress, onDraft })
+      .then(
+        (outcome) => {
+          task.outcome = outcome as Uint8Array;
+          task.progress = 1;
+          this.#onChange();
+        },
+        (error) => {
+          // Marks the task as one to try again.
+          controller.abort();
+          throw error;
+        },
+      );
     const task: Task = { controller, finished, progress: 0 };
     return task;
   }

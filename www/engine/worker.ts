@@ -24,7 +24,10 @@ port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
 
 function send(message: FromWorker, carried?: unknown): void {
   const parts = ArrayBuffer.isView(carried) ? [carried] : Object.values(carried ?? {});
-  port.postMessage(message, parts.filter(ArrayBuffer.isView).map((part) => part.buffer));
+  port.postMessage(
+    message,
+    parts.filter(ArrayBuffer.isView).map((part) => part.buffer),
+  );
 }
 
 /** Lets waiting messages in, without the delay that browsers add to timers. */
@@ -66,6 +69,10 @@ async function serve(request: Request): Promise<void> {
     // The core refuses with a plain Error. Anything else leaves its memory in doubt.
     const isRefusal = error instanceof Error && error.name === "Error";
     if (isRefusal) job?.free();
-    send({ type: isRefusal ? "refused" : "crashed", memory: memory.buffer.byteLength, message: isRefusal ? error.message : String(error) });
+    send({
+      type: isRefusal ? "refused" : "crashed",
+      memory: memory.buffer.byteLength,
+      message: isRefusal ? error.message : String(error),
+    });
   }
 }

@@ -15,7 +15,9 @@ export function launchOptions() {
   ];
   const executablePath = (process.env.CHROMIUM ? [process.env.CHROMIUM] : [...onPath, ...usual]).find(existsSync);
   if (!executablePath) {
-    fail("no browser was found. Install Chromium or Chrome (on Debian: apt-get install chromium), or set CHROMIUM to its path.");
+    fail(
+      "no browser was found. Install Chromium or Chrome (on Debian: apt-get install chromium), or set CHROMIUM to its path.",
+    );
   }
   return { executablePath, args: ["--disable-quic"] };
 }

@@ -11,7 +11,19 @@ const OPTIMISED = `${BOUND}/optimised.wasm`;
 
 function compile() {
   // Naming cdylib in Cargo.toml, beside the library that native users need, would silently turn LTO off.
-  run("cargo", "rustc", "--locked", "--release", "--lib", "--crate-type", "cdylib", "--target", TARGET, "--target-dir", "target");
+  run(
+    "cargo",
+    "rustc",
+    "--locked",
+    "--release",
+    "--lib",
+    "--crate-type",
+    "cdylib",
+    "--target",
+    TARGET,
+    "--target-dir",
+    "target",
+  );
   const compiled = `target/${TARGET}/release/glasslab.wasm`;
   if (!existsSync(OPTIMISED) || statSync(OPTIMISED).mtimeMs < statSync(compiled).mtimeMs) {
     run("wasm-bindgen", compiled, "--target", "web", "--omit-default-module-path", "--out-dir", BOUND);
@@ -24,7 +36,10 @@ function compile() {
 const stylesAsText = {
   name: "styles as text",
   setup(build) {
-    build.onLoad({ filter: /\.css$/ }, async ({ path }) => ({ contents: await bundle(path, { plugins: [] }), loader: "text" }));
+    build.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+      contents: await bundle(path, { plugins: [] }),
+      loader: "text",
+    }));
   },
 };
 
@@ -45,10 +60,16 @@ async function bundle(entry, options) {
 }
 
 export async function build() {
-  const define = { PACKED_WASM: JSON.stringify(compile()), WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")) };
+  const define = {
+    PACKED_WASM: JSON.stringify(compile()),
+    WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")),
+  };
   const entry = "export declare function createLab(options?: LabOptions): Promise<Lab>;\n";
   const files = {
-    "index.html": await page(await bundle("www/app/main.ts", { define }), await bundle("www/app/style.css", { plugins: [] })),
+    "index.html": await page(
+      await bundle("www/app/main.ts", { define }),
+      await bundle("www/app/style.css", { plugins: [] }),
+    ),
     "glasslab.js": await bundle("www/element/index.ts", { define }),
     "glasslab.mjs": await bundle("www/lab.ts", { define, format: "esm" }),
     "glasslab.d.mts": `${readFileSync("www/types.ts", "utf8")}\n${entry}`,
@@ -62,6 +83,10 @@ export async function build() {
 
 export async function serve() {
   const server = await esbuild.context({});
-  const { port } = await server.serve({ servedir: "dist", host: "127.0.0.1", ...(process.env.PORT && { port: Number(process.env.PORT) }) });
+  const { port } = await server.serve({
+    servedir: "dist",
+    host: "127.0.0.1",
+    ...(process.env.PORT && { port: Number(process.env.PORT) }),
+  });
   console.log(`\nglasslab is at http://127.0.0.1:${port}/ (Ctrl+C stops it)`);
 }

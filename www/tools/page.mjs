@@ -9,29 +9,46 @@ const FONT = "node_modules/@fontsource/stix-two-math/files/stix-two-math-latin-4
 
 /** @param {number} first
  * @param {number} last */
-const characters = (first, last) => String.fromCodePoint(...Array.from({ length: last - first + 1 }, (_, k) => first + k));
+const characters = (first, last) =>
+  String.fromCodePoint(...Array.from({ length: last - first + 1 }, (_, k) => first + k));
 
 /** @param {string} text */
 function typeset(text) {
-  const render = (/** @type {string} */ tex, displayMode = false) => temml.renderToString(tex, { displayMode, throwOnError: true });
-  return text.replace(/\\\[(.+?)\\\]/gs, (_, tex) => render(tex, true)).replace(/\\\((.+?)\\\)/gs, (_, tex) => render(tex));
+  const render = (/** @type {string} */ tex, displayMode = false) =>
+    temml.renderToString(tex, { displayMode, throwOnError: true });
+  return text
+    .replace(/\\\[(.+?)\\\]/gs, (_, tex) => render(tex, true))
+    .replace(/\\\((.+?)\\\)([.,;:]?)/gs, (_, tex, mark) => `<span class="formula">${render(tex)}${mark}</span>`);
 }
 
 /** @param {string} markup */
 async function fontFace(markup) {
   // The browser swaps single letters for Unicode's mathematical italics, and draws roots itself.
   const implied = `${characters(0x1d434, 0x1d467)}${characters(0x1d6fc, 0x1d714)}\u210e√`;
-  const used = markup.match(/<math.+?<\/math>/gs)?.join("").replace(/<.+?>/g, "");
+  const used = markup
+    .match(/<math.+?<\/math>/gs)
+    ?.join("")
+    .replace(/<.+?>/g, "");
   const font = await subsetFont(readFileSync(FONT), `${used}${implied}<>`, { targetFormat: "woff2" });
-  const notice = "/* A subset of STIX Two Math. Copyright 2001-2021 The STIX Fonts Project Authors, SIL Open Font License 1.1. */";
+  const notice =
+    "/* A subset of STIX Two Math. Copyright 2001-2021 The STIX Fonts Project Authors, SIL Open Font License 1.1. */";
   return `${notice}@font-face{font-family:"Glasslab Math";src:url(data:font/woff2;base64,${font.toString("base64")})}`;
 }
 
 /** @param {string} script
  * @param {string} style */
 export async function page(script, style) {
-  const chapters = typeset(readdirSync(CHAPTERS).sort().map((name) => readFileSync(`${CHAPTERS}/${name}`, "utf8")).join("\n"));
+  const chapters = typeset(
+    readdirSync(CHAPTERS)
+      .sort()
+      .map((name) => readFileSync(`${CHAPTERS}/${name}`, "utf8"))
+      .join("\n"),
+  );
   /** @type {Record<string, string>} */
-  const parts = { chapters, style: `<style>${await fontFace(chapters)}${style}</style>`, script: `<script>${script}</script>` };
+  const parts = {
+    chapters,
+    style: `<style>${await fontFace(chapters)}${style}</style>`,
+    script: `<script>${script}</script>`,
+  };
   return readFileSync("www/app/index.html", "utf8").replace(/<!-- (\w+) -->/g, (_, name) => parts[name] ?? "");
 }

@@ -21,7 +21,8 @@ export function fail(message) {
 
 /** npm's commands are batch files on Windows, which only a shell can start.
  * @param {string} program */
-const needsShell = (program) => process.platform === "win32" && ["npm", "biome", "tsc", "playwright", "wasm-opt"].includes(program);
+const needsShell = (program) =>
+  process.platform === "win32" && ["npm", "biome", "tsc", "playwright", "wasm-opt"].includes(program);
 
 /** Shows the command and its output, and ends the program if it fails.
  * @param {string} program

@@ -39,7 +39,10 @@ impl Band {
             refuse!("n", "is {n}, too few sites for {name} of any halfWidth; use at least {}", 2 + usize::from(ring));
         }
         if !(1..=widest).contains(&w) {
-            refuse!("halfWidth", "is {w}, which does not fit {name} of n = {n} sites; use from 1 to {widest}, or raise n");
+            refuse!(
+                "halfWidth",
+                "is {w}, which does not fit {name} of n = {n} sites; use from 1 to {widest}, or raise n"
+            );
         }
         Ok(())
     }
@@ -81,8 +84,9 @@ impl Band {
     fn open_classes(&self, edge: usize) -> Classes<'_> {
         let (n, w) = (self.n, self.psi.len());
         let middle = n - 2 * edge;
-        let into_middle: Vec<f64> =
-            (0..edge).map(|a| (self.within(n - 1 - edge - a) - self.within(edge - 1 - a)) * 2.0 / middle as f64).collect();
+        let into_middle: Vec<f64> = (0..edge)
+            .map(|a| (self.within(n - 1 - edge - a) - self.within(edge - 1 - a)) * 2.0 / middle as f64)
+            .collect();
         let inside_middle = 2.0 * sum(w.min(middle), |k| self.psi[k] * (middle - 1 - k) as f64) / middle as f64;
         let middle_row = move |v: &[f64]| sum(edge, |a| into_middle[a] * v[a]) + inside_middle * v[edge];
 

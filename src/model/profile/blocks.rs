@@ -60,16 +60,26 @@ impl Blocks {
             refuse!("sizes", "add up to {n} sites; use at most {MOST_SITES}");
         }
         if variances.len() != count || variances.iter().any(|row| row.len() != count) {
-            refuse!("variances", "is not a {count} by {count} table; give one row and one column for each of the sizes");
+            refuse!(
+                "variances",
+                "is not a {count} by {count} table; give one row and one column for each of the sizes"
+            );
         }
         for (a, b) in (0..count).flat_map(|a| (0..count).map(move |b| (a, b))) {
             let value = variances[a][b];
             if !(0.0..=LARGEST_ROW_SUM).contains(&value) {
-                refuse!("variances", "has {} at [{a}][{b}]; a variance is never negative: use 0 to {LARGEST_ROW_SUM:e}", typed(value));
+                refuse!(
+                    "variances",
+                    "has {} at [{a}][{b}]; a variance is never negative: use 0 to {LARGEST_ROW_SUM:e}",
+                    typed(value)
+                );
             }
             if b < a && value != variances[b][a] {
                 let (value, mirror) = (typed(value), typed(variances[b][a]));
-                refuse!("variances", "is not symmetric: [{b}][{a}] is {mirror} but [{a}][{b}] is {value}; make them equal");
+                refuse!(
+                    "variances",
+                    "is not symmetric: [{b}][{a}] is {mirror} but [{a}][{b}] is {value}; make them equal"
+                );
             }
         }
         let ends = sizes.iter().scan(0, |end, size| {

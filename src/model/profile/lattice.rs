@@ -22,7 +22,11 @@ impl Lattice {
         }
         let half = side as f64 / 2.0;
         if !(1.0..half).contains(&radius) {
-            refuse!("radius", "is {}, which does not fit side = {side}; use at least 1 and less than {half}", typed(radius));
+            refuse!(
+                "radius",
+                "is {}, which does not fit side = {side}; use at least 1 and less than {half}",
+                typed(radius)
+            );
         }
         // The slack lets a radius typed as a square root, such as Math.sqrt(13), reach its own circle.
         let square = (radius * radius * (1.0 + 4.0 * f64::EPSILON)) as usize;
@@ -58,7 +62,8 @@ impl Lattice {
     fn close_columns(&self, a: &Range<usize>, b: &Range<usize>, reach: usize) -> i64 {
         let triangle = |k: i64| k.max(0) * (k + 1) / 2;
         let [a0, a1, b0, b1, side, reach] = [a.start, a.end, b.start, b.end, self.side, reach].map(|k| k as i64);
-        let up_to = |d: i64| triangle(d + a1 - b0) - triangle(d + a0 - b0) - triangle(d + a1 - b1) + triangle(d + a0 - b1);
+        let up_to =
+            |d: i64| triangle(d + a1 - b0) - triangle(d + a0 - b0) - triangle(d + a1 - b1) + triangle(d + a0 - b1);
         [-side, 0, side].iter().map(|lap| up_to(lap + reach) - up_to(lap - reach - 1)).sum()
     }
 }

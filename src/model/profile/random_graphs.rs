@@ -59,7 +59,10 @@ impl Regular {
             refuse!("degree", "is {degree}, which does not fit n = {n} sites; use at least 1 and less than n");
         }
         if n % 2 == 1 && degree % 2 == 1 {
-            refuse!("degree", "is {degree} and n is {n}, but no graph has an odd degree at an odd number of sites; make one even");
+            refuse!(
+                "degree",
+                "is {degree} and n is {n}, but no graph has an odd degree at an odd number of sites; make one even"
+            );
         }
         Ok(Self { n, degree, seed })
     }
@@ -103,7 +106,7 @@ async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<(V
     while let Some(a) = ends.pop() {
         let b = ends.swap_remove(draws.below(ends.len()));
         if a != b && present.insert(edge(a, b)) { &mut edges } else { &mut faulty }.push(edge(a, b));
-        if ends.len() % 4096 == 0 {
+        if ends.len().is_multiple_of(4096) {
             breathe(100_000).await;
         }
     }
@@ -111,7 +114,7 @@ async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<(V
         (0..1000).find_map(|_| {
             let choice = draws.below(2 * edges.len());
             let old = *edges.get(choice / 2)?;
-            let (c, d) = if choice % 2 == 0 { old } else { (old.1, old.0) };
+            let (c, d) = if choice.is_multiple_of(2) { old } else { (old.1, old.0) };
             let new = [edge(a, c), edge(b, d)];
             if a == c || b == d || new.iter().any(|edge| present.contains(edge)) {
                 return None;

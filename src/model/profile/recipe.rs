@@ -59,7 +59,12 @@ impl MatrixSource {
             }
             let numbers = column.numbers();
             if let Some(k) = numbers.iter().position(|&site| f64::from(site as u32) != site) {
-                refuse!(field, "has {} at position {k}; sites are whole numbers from 0 to {}", typed(numbers[k]), self.n - 1);
+                refuse!(
+                    field,
+                    "has {} at position {k}; sites are whole numbers from 0 to {}",
+                    typed(numbers[k]),
+                    self.n - 1
+                );
             }
             Ok(numbers.iter().map(|&site| site as u32).collect())
         };

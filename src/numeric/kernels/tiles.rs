@@ -35,29 +35,51 @@ pub fn add_product(tiles: &[Tile], mut values: &[f32x16], x: &[f32], y: &mut [f3
 #[inline(always)]
 fn sweep(values: &[f32x16], at_rows: [f32x4; 4], x: &[f32], y: &mut [f32]) -> [f32x4; 4] {
     assert!(x.len() == values.len() + LANES - 1 && y.len() == x.len());
-    let mut sums = [f32x4::ZERO; 4];
-    // Neighbouring diagonals would load vectors of y that straddle two recent stores, which stalls
-    // the processor. Diagonals four apart load exactly what was stored.
-    for chunk in (0..values.len()).step_by(CHUNK) {
-        let end = values.len().min(chunk + CHUNK);
-        for residue in 0..4 {
-            let mut k = chunk + residue;
-            while k < end {
-                // SAFETY: k < values.len(), so by the assertion x and y reach to k + 16.
-                unsafe {
-                    let entries = values.as_ptr().add(k).cast::<f32x4>();
-                    let (x, y) = (x.as_ptr().add(k).cast::<f32x4>(), y.as_mut_ptr().add(k).cast::<f32x4>());
-                    for part in 0..4 {
-                        let entry = entries.add(part).read();
-                        sums[part] += entry * x.add(part).read_unaligned();
-                        y.add(part).write_unaligned(y.add(part).read_unaligned() + entry * at_rows[part]);
-                    }
-                }
-                k += 4;
-            }
+    let (mut sums, count, grouped) = ([f32x4::ZERO; 4], values.len(), values.len() / 16 * 16);
+    let (values, x, y) = (values.as_ptr(), x.as_ptr(), y.as_mut_ptr());
+    // Diagonals four apart meet the same vectors of x and y. Taking only 16 at a time keeps the
+    // reads nearly in order, which a matrix too large for the cache needs.
+    for start in (0..grouped).step_by(16) {
+        for k in start..start + 4 {
+            // SAFETY: k + 12 < count, and by the assertion x and y reach 16 places past any diagonal.
+            unsafe { add_group::<4>(values.add(k), at_rows, x.add(k), y.add(k), &mut sums) };
+        }
+    }
+    for mut k in grouped..count.min(grouped + 4) {
+        while k < count {
+            // SAFETY: k < count, and as above.
+            unsafe { add_group::<1>(values.add(k), at_rows, x.add(k), y.add(k), &mut sums) };
+            k += 4;
         }
     }
     sums
 }
 
-const CHUNK: usize = 64;
+/// Handles `COUNT` diagonals that lie four apart, touching each vector of x and y once.
+///
+/// # Safety
+/// `values` must reach its last diagonal, 4 (COUNT - 1), and `x` and `y` 16 places past that.
+#[inline(always)]
+unsafe fn add_group<const COUNT: usize>(
+    values: *const f32x16,
+    at_rows: [f32x4; 4],
+    x: *const f32,
+    y: *mut f32,
+    sums: &mut [f32x4; 4],
+) {
+    for column in 0..COUNT + 3 {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let (x, y) = (x.cast::<f32x4>().add(column).read_unaligned(), y.cast::<f32x4>().add(column));
+            let mut mirrored = y.read_unaligned();
+            for part in 0..4 {
+                if part <= column && column - part < COUNT {
+                    let entry = values.add(4 * (column - part)).cast::<f32x4>().add(part).read();
+                    sums[part] += entry * x;
+                    mirrored += entry * at_rows[part];
+                }
+            }
+            y.write_unaligned(mirrored);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "@playwright/test";
+import { createLab } from "../../dist/glasslab.mjs";
+
+const ring = { profile: { kind: "band", n: 500, halfWidth: 60, ring: true }, t: 0.6, h: 0.5 };
+const endless = [{ profile: { kind: "sk", n: 3000 }, t: 0.5, h: 0.3 }, { iterations: 1_000_000 }];
+let lab;
+
+test.beforeEach(async () => {
+  lab = await createLab({ workers: 1 });
+});
+test.afterEach(() => lab.close());
+
+test("solve gives Corollary 3 and the assumptions", async () => {
+  const { q, freeEnergy, stability, regime, assumptions } = await lab.solve(ring);
+  expect(q).toBeInstanceOf(Float64Array);
+  expect(q[17]).toBeCloseTo(0.15668133115329272, 10);
+  expect(freeEnergy).toBeCloseTo(0.9549095350433191, 10);
+  expect(stability).toBeCloseTo(0.35571727305110096, 8);
+  expect(regime).toBe("proven");
+  expect(assumptions).toEqual({
+    rowSum: 1,
+    largestEntry: 1 / 120,
+    largestDegree: 120,
+    k: 120,
+    kAtLeastLogN: true,
+    doublyStochastic: true,
+  });
+});
+
+test("amp uses the W that couplings returns", async () => {
+  const { rows, cols, values } = await lab.couplings(ring, { seed: 4 });
+  const field = new Float64Array(500);
+  values.forEach((value, k) => {
+    field[rows[k]] += value * Math.tanh(0.5);
+    field[cols[k]] += value * Math.tanh(0.5);
+  });
+  const { m, steps, status } = await lab.amp(ring, { seed: 4, iterations: 1 });
+  expect(Math.max(...field.map((x, i) => Math.abs(Math.tanh(x + 0.5) - m[i])))).toBeLessThan(1e-6);
+  expect([steps.length, status]).toEqual([1, "running"]);
+});
+
+test("a matrix may be typed or plain, and is copied when the call is made", async () => {
+  const matrix = await lab.variances(ring);
+  const expected = await lab.solve({ ...ring, profile: { kind: "matrix", ...matrix } });
+  const plain = {
+    kind: "matrix",
+    n: 500,
+    rows: [...matrix.cols],
+    cols: Int16Array.from(matrix.rows),
+    values: [...matrix.values],
+  };
+  const calls = [
+    lab.solve({ ...ring, profile: plain }),
+    lab.solve({ ...ring, profile: { kind: "matrix", ...matrix } }),
+  ];
+  expect(matrix.values.fill(0)).toHaveLength(30_000);
+  expect(await Promise.all(calls)).toEqual([expected, expected]);
+});
+
+test("values that only JavaScript has are refused by name", async () => {
+  const circular = { ...ring };
+  circular.profile = circular;
+  const matrix = (fields) => ({
+    ...ring,
+    profile: { kind: "matrix", n: 3, rows: [0], cols: [1], values: [1], ...fields },
+  });
+  for (const [model, message] of [
+    [{ ...ring, t: Number.NaN }, "t is NaN"],
+    [{ ...ring, h: -Infinity }, "h is -Infinity"],
+    [{ ...ring, h: null }, "h is null"],
+    [{ ...ring, t: 1n }, "t is a BigInt"],
+    [{ ...ring, t: () => 1 }, "t is not plain data"],
+    [undefined, "the model is missing"],
+    [circular, "profile.kind is missing"],
+    [matrix({ values: [Number.NaN] }), "profile.values has NaN at position 0"],
+    [matrix({ rows: Int32Array.of(-1) }), "profile.rows has -1 at position 0"],
+    [matrix({ rows: new Array(4e9) }), "profile.rows has missing at position 0"],
+  ]) {
+    await expect(lab.solve(model)).rejects.toThrow(message);
+  }
+  await expect(lab.amp(ring, { signal: 3 })).rejects.toThrow("signal is not an AbortSignal");
+  await expect(lab.run("nothing")).rejects.toThrow('view is "nothing"; give one of profile');
+  expect((await lab.amp({ ...ring, couplings: undefined }, { seed: undefined })).m).toEqual(
+    (await lab.amp(ring, { seed: 1 })).m,
+  );
+});
+
+test("bad input is refused while the worker is busy, and a call can be aborted", async () => {
+  const controller = new AbortController();
+  let call;
+  const fraction = await new Promise((onProgress) => {
+    call = lab.amp(endless[0], { ...endless[1], signal: controller.signal, onProgress });
+  });
+  expect(fraction).toBeLessThan(1);
+  await expect(lab.solve({ ...ring, t: -1 })).rejects.toThrow("t is -1");
+  controller.abort();
+  await expect(call).rejects.toMatchObject({ name: "AbortError" });
+  await expect(lab.run("amp", { signal: controller.signal })).rejects.toMatchObject({ name: "AbortError" });
+  expect((await lab.solve(ring)).regime).toBe("proven");
+});
+
+test("close rejects what is under way and what follows", async () => {
+  const calls = Promise.allSettled([lab.amp(...endless), lab.run("amp")]);
+  lab.close();
+  expect((await calls).map(({ reason }) => reason.message)).toEqual(
+    Array(2).fill("the lab was closed before this call finished"),
+  );
+  await expect(lab.solve(ring)).rejects.toThrow("the lab is closed");
+});
+
+test("every view runs with its defaults, alike on one worker and on three", async () => {
+  const three = await createLab({ workers: 3 });
+  expect(lab.views().map((view) => view.name)).toEqual(
+    expect.arrayContaining(["profile", "fixed-point", "free-energy", "amp"]),
+  );
+  for (const { name, parameters } of lab.views()) {
+    const defaults = parameters
+      .filter((each) => "default" in each && each.kind !== "profile")
+      .map((each) => [each.name, each.default]);
+    const report = await lab.run(name);
+    expect(report.figures.length).toBeGreaterThan(0);
+    for (const { svg, csv } of report.figures) {
+      expect(svg).toMatch(/^<svg .*<text .*<\/svg>\n$/s);
+      expect(csv).toMatch(/^series,.+\n.+\n/);
+    }
+    expect(await three.run(name, Object.fromEntries(defaults))).toEqual(report);
+  }
+  three.close();
+});
+
+test("a band of a million sites runs in under 300 MB", async () => {
+  const { m } = await lab.amp({ profile: { kind: "band", n: 1e6, halfWidth: 32 }, t: 0.5, h: 0.3 });
+  expect(m.length).toBe(1e6);
+  expect(lab.peakMemory()).toBeGreaterThan(128e6);
+  expect(lab.peakMemory()).toBeLessThan(300e6);
+});
+
+test("a program ends without calling close", () => {
+  const program = `import { createLab } from "glasslab"; console.log((await (await createLab()).solve(${JSON.stringify(ring)})).regime)`;
+  expect(execFileSync(process.execPath, ["--input-type=module", "--eval", program], { encoding: "utf8" })).toBe(
+    "proven\n",
+  );
+});

@@ -1,0 +1,63 @@
+// Times the page itself, opened from a file, on all cores.
+
+import { pathToFileURL } from "node:url";
+
+/** Runs in the page before its own script. */
+function instrument() {
+  window.longestTask = 0;
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) window.longestTask = Math.max(window.longestTask, duration);
+  }).observe({ type: "longtask" });
+
+  const views = () => [...document.querySelectorAll("#lab glass-lab")];
+  const frame = () => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+  const update = () => new Promise((resume) => addEventListener("glass-update", resume, { once: true }));
+  window.firstPicture = update()
+    .then(frame)
+    .then(() => performance.now());
+
+  /** Milliseconds from an input event until all four views are drawn and that frame is out. */
+  window.change = async (selector, value, type) => {
+    const input = document.getElementById("model").shadowRoot.querySelector(selector);
+    const start = performance.now();
+    input.value = value;
+    input.dispatchEvent(new Event(type));
+    do await update();
+    while (views().some((view) => view.getAttribute("state") === "running"));
+    await frame();
+    return performance.now() - start;
+  };
+}
+
+export async function timePage(browser) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
+  await page.addInitScript(instrument);
+  // A new page keeps the browser's other processes busy for a while.
+  await page.waitForTimeout(2000);
+  await page.goto(pathToFileURL("dist/index.html").href);
+  const first = await page.evaluate(() => window.firstPicture);
+  await page.waitForTimeout(2000);
+  const longest = () => page.evaluate(() => [window.longestTask, Object.assign(window, { longestTask: 0 })][0]);
+  const tasks = async () => `longest main-thread task ${(await longest()) || "under 50"} ms`;
+  const change = (...args) => page.evaluate((args) => window.change(...args), args);
+  console.log(`First picture: ${first.toFixed(0)} ms; ${await tasks()}`);
+
+  for (const name of ["t", "h"]) {
+    const times = [];
+    for (let position = 10; position < 200; position += 3)
+      times.push(await change(`[name=${name}]`, position, "input"));
+    times.sort((a, b) => a - b);
+    const [median, worst] = [times[times.length >> 1], times.at(-1)].map((time) => time.toFixed(0));
+    console.log(`Dragging ${name}, ${times.length} moves: median ${median} ms, worst ${worst} ms; ${await tasks()}`);
+    await change(`#${name}`, "", "change");
+  }
+
+  await change("#half-width", 32, "change");
+  const large = [await change("#n", 1e6, "change"), await change("[name=t]", 50, "input")].map((time) =>
+    time.toFixed(0),
+  );
+  console.log(
+    `n = 10^6, half-width 32: all four views in ${large[0]} ms, then ${large[1]} ms for a new t; ${await tasks()}`,
+  );
+  await page.close();
+}

@@ -1,0 +1,79 @@
+// `npm run bench [-- agreement page "JOB N K" ...]`: the API beside NumPy, SciPy and dwave-samplers, on one core, in one run.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../../www/tools/browser.mjs";
+import { output, run, TOOLS } from "../../www/tools/shell.mjs";
+import { checkAgreement } from "./agreement.mjs";
+import { timeJob } from "./jobs.mjs";
+import { timePage } from "./page.mjs";
+
+const JOBS = ["amp-band 100000 32", "amp-dense 4000 0", "amp-sparse 100000 32", "solve-sparse 100000 32"];
+
+function installPeers() {
+  const folder = join(TOOLS, "peers");
+  const python = join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
+  const [stamp, wanted] = [join(folder, "installed"), readFileSync("tests/bench/requirements.txt", "utf8")];
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+    run("python3", "-m", "venv", folder);
+    run(python, "-m", "pip", "install", "--quiet", "--requirement", "tests/bench/requirements.txt");
+    writeFileSync(stamp, wanted);
+  }
+  return python;
+}
+
+const python = installPeers();
+const { createLab } = await import(pathToFileURL("dist/glasslab.mjs"));
+const chosen = process.argv.slice(2);
+
+async function idleBrowser() {
+  const browser = await chromium.launch(launchOptions());
+  await new Promise((resume) => setTimeout(resume, 2500));
+  return browser;
+}
+
+if (chosen.length === 0 || chosen.includes("agreement")) await checkAgreement(await createLab(), python);
+if (chosen.length === 0 || chosen.includes("page")) {
+  const browser = await idleBrowser();
+  await timePage(browser);
+  await browser.close();
+}
+const jobs = chosen.length > 0 ? chosen.filter((line) => line.includes(" ")) : JOBS;
+if (jobs.length === 0) process.exit();
+
+// Child processes inherit this, so the peers and the browser get the same single core.
+const isPinned = output("taskset", "--all-tasks", "--cpu-list", "--pid", "0", String(process.pid)) !== undefined;
+const browser = await idleBrowser();
+
+async function inChromium(job, n, k) {
+  const page = await browser.newPage();
+  // A new page keeps the browser's other processes busy for a while, on the same core.
+  await page.waitForTimeout(2500);
+  const inPage = async ([library, timer, ...args]) => {
+    const load = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    return (await load(timer)).timeJob((await load(library)).createLab, ...args);
+  };
+  const sources = ["dist/glasslab.mjs", "tests/bench/jobs.mjs"].map((path) => readFileSync(path, "utf8"));
+  const times = await page.evaluate(inPage, [...sources, job, n, k]);
+  await page.close();
+  return times;
+}
+
+console.log(`\n${cpus()[0].model}, ${isPinned ? "pinned to one core" : "one worker, not pinned"}`);
+console.log(`Node ${process.versions.node}, Chromium ${browser.version()}. Times in ms; first calls in brackets.\n`);
+console.log("| Job | Peer | Node | Ratio | Chromium | Ratio |\n|---|---|---|---|---|---|");
+for (const line of jobs) {
+  const [job, n, k] = line.split(" ");
+  const { tuned, library } = JSON.parse(
+    execFileSync(python, ["tests/bench/peers.py", job, n, k], { encoding: "utf8" }),
+  );
+  const peer = tuned ?? library;
+  const cells = ({ first, best }) => `${best.toFixed(1)} (${first.toFixed(0)}) | ${(peer / best).toFixed(2)}`;
+  const inNode = await timeJob(createLab, job, Number(n), Number(k));
+  console.log(`| \`${line}\` | ${peer} | ${cells(inNode)} | ${cells(await inChromium(job, Number(n), Number(k)))} |`);
+}
+await browser.close();

@@ -1,0 +1,16 @@
+//! The core's suites. They run in WebAssembly under wasm-bindgen-test, and natively under `cargo test`.
+
+// The naive twins use the standard library's functions, to stay independent of the code under test.
+#![allow(clippy::disallowed_methods)]
+
+mod amp;
+mod corollaries;
+mod couplings;
+mod figures;
+mod fixed_point;
+mod kernels;
+mod naive;
+mod profiles;
+mod settings;
+mod support;
+mod views;

@@ -11,8 +11,8 @@ pub enum Colours {
     Magnitude,
     /// Symmetric about 0; an exact 0 is left blank.
     Signed,
-    /// From the least value to the greatest.
-    Range,
+    /// From one value to another.
+    Range(f64, f64),
 }
 
 #[derive(Clone, Debug)]
@@ -40,12 +40,7 @@ impl Heatmap {
             Colours::Magnitude => axis.from(0.0).to(top),
             Colours::Signed if top == 0.0 => axis.from(-1.0).to(1.0),
             Colours::Signed => axis.from(-top).to(top),
-            Colours::Range => {
-                let ends = (f64::INFINITY, f64::NEG_INFINITY);
-                let (low, high) =
-                    self.values.iter().fold(ends, |(low, high), &value| (low.min(value), high.max(value)));
-                axis.from(low).to(high)
-            }
+            Colours::Range(low, high) => axis.from(low).to(high),
         };
         axis.scale(std::iter::empty(), ticks)
     }
@@ -62,7 +57,7 @@ impl Heatmap {
     }
 
     pub fn image(&self, scale: &Scale, palette: &[[u8; 4]], first_row_on_top: bool) -> Image {
-        let is_blank = |value: f64| value.is_nan() || (value == 0.0 && self.colours != Colours::Range);
+        let is_blank = |value: f64| value.is_nan() || (value == 0.0 && !matches!(self.colours, Colours::Range(..)));
         let pixel = |&value: &f64| match is_blank(value) {
             true => [0; 4],
             false => palette[((scale.fraction(value) * 255.0 + 0.5) as usize).min(255)],

@@ -125,7 +125,7 @@ impl Figure {
         let y = self.y.scale(ys, plot_height / (2.6 * em));
         let colours = self.heatmap.as_ref().map(|heatmap| heatmap.scale(plot_height / (2.6 * em)));
 
-        let left = 2.0 * TICK + sheet.widest(&y).max(1.6 * em) + 1.75 * em;
+        let left = 2.0 * TICK + sheet.widest(&y).max(1.6 * em) + 1.95 * em;
         let xs = || self.series.iter().flat_map(|series| &series.points).map(|point| point.0);
         let label_width = sheet.widest(&self.x.scale(xs(), width / (3.5 * em)));
         let right = colours

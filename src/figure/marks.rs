@@ -15,6 +15,7 @@ impl Series {
         let (width, dash) = match self.style {
             Style::Line => (2.0, None),
             Style::Thin | Style::Joined => (1.1, None),
+            Style::Backdrop => (5.5, None),
             Style::Dashed => (1.7, Some([5.0, 4.5])),
             Style::Dotted => (1.7, Some([0.1, 3.9])),
             Style::Dots | Style::Cloud | Style::Bars | Style::Here => return,

@@ -35,6 +35,8 @@ pub struct Figure {
 pub enum Style {
     Line,
     Thin,
+    /// A wide, pale line for a curve that others may lie on.
+    Backdrop,
     Dashed,
     Dotted,
     Dots,

@@ -182,12 +182,14 @@ impl DrawingBackend for Recorder<'_> {
             HPos::Center => 0.5,
             HPos::Right => 1.0,
         };
+        let upward = matches!(style.transform(), FontTransform::Rotate270);
         let drop = match style.anchor().v_pos {
+            VPos::Top if upward => 1.15,
             VPos::Top => 0.85,
             VPos::Center => 0.35,
             VPos::Bottom => -0.35,
         };
-        let (spans, upward) = (text::spans(markup), matches!(style.transform(), FontTransform::Rotate270));
+        let spans = text::spans(markup);
         self.record(Shape::Text {
             spans,
             at: pixels(at),

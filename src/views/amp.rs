@@ -8,6 +8,7 @@ use super::sites::{Bin, Map, bins, lattice_side, sites_per_bin};
 use super::view::{Outlet, View};
 use super::{PROFILE, Report, Tone, Value};
 use crate::Result;
+use crate::figure::heatmap::Colours;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::Model;
@@ -209,7 +210,9 @@ fn by_iteration(frames: &[Frame], value: fn(&Frame) -> f64) -> impl Iterator<Ite
 fn steps(frames: &[Frame], shown: usize, x: Axis) -> Figure {
     let floor = ROUNDING * largest(frames.iter().map(|frame| frame.mean_square));
     let least = frames.iter().map(|frame| frame.step.min(frame.predicted_step)).fold(f64::INFINITY, f64::min);
-    let y = Axis::log("mean $(x^l − x^{l−1})^2$").including(frames.iter().map(|frame| frame.step));
+    let y = Axis::log("mean $(x^l − x^{l−1})^2$")
+        .including(frames.iter().map(|frame| frame.step))
+        .including([frames[0].step / 100.0]);
     let y = if least < floor { y.from(floor / 300.0) } else { y };
     Figure::new("Squared step", x, y)
         .with_y_zone("rounding", Ink::Muted, 0.0, floor)
@@ -244,13 +247,14 @@ fn distribution(frame: &Frame, l: usize) -> Figure {
 fn movement(ending: Option<Ending>, n: usize) -> Figure {
     const TITLE: &str = "Movement at the end";
     let (bins, locked) = match ending {
-        Some(Ending { map: Some(map), .. }) => return map.figure(TITLE, "last step"),
+        Some(Ending { map: Some(map), .. }) => return map.figure(TITLE, "last step", Colours::Magnitude),
         Some(ending) => (ending.movement, ending.locked),
         None => Default::default(),
     };
     let series = |label: &str, ink, wanted: &dyn Fn(f64, bool) -> bool| {
         let chosen = bins.iter().zip(&locked).filter(|(bin, locked)| wanted(bin.high, **locked));
-        Series::new(label, Style::Cloud, ink, chosen.map(|(bin, _)| (bin.centre, bin.high.max(SMALLEST_STEP))))
+        let style = if ink == Ink::Red { Style::Dots } else { Style::Cloud };
+        Series::new(label, style, ink, chosen.map(|(bin, _)| (bin.centre, bin.high.max(SMALLEST_STEP))))
     };
     let label = match sites_per_bin(n) {
         1 => "site $i$".into(),
@@ -264,6 +268,6 @@ fn movement(ending: Option<Ending>, n: usize) -> Figure {
     Figure::new(TITLE, x, y)
         .with_y_zone("", Ink::Muted, at_rest, at_rest)
         .with(series("at rest", Ink::Blue, &|step, locked| !locked && step <= at_rest))
-        .with(series("moving", Ink::Orange, &|step, locked| !locked && step > at_rest))
+        .with(series("moving", Ink::Muted, &|step, locked| !locked && step > at_rest))
         .with(series("oscillating", Ink::Red, &|_, locked| locked))
 }

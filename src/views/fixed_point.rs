@@ -6,6 +6,7 @@ use super::sites::{Bin, Map, bins, lattice_side, sites_per_bin};
 use super::view::{Outlet, View};
 use super::{PROFILE, Report};
 use crate::Result;
+use crate::figure::heatmap::Colours;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::profile::Recipe;
@@ -31,8 +32,8 @@ pub struct Outcome {
     map: Option<Map>,
     /// q^1, q^2, ... in the same bins.
     iterates: Vec<Vec<f64>>,
-    /// The largest |q_i^l - q_i|, from l = 0.
-    errors: Vec<f64>,
+    /// The largest |q_i^l - q_i| of the last iterate.
+    error: f64,
     mean: f64,
     low: f64,
     high: f64,
@@ -89,7 +90,7 @@ impl View for FixedPointView {
             limit: binned(&q),
             map: lattice_side(&recipe).map(|side| Map::new(side, &|i| q[order[i] as usize])),
             iterates: Vec::new(),
-            errors: vec![largest(q.iter().copied())],
+            error: 0.0,
             mean: classes.mean(|a| q[a]),
             low: q.iter().copied().fold(f64::INFINITY, f64::min),
             high: largest(q.iter().copied()),
@@ -99,15 +100,16 @@ impl View for FixedPointView {
         for l in 1..=iterates {
             evolution.advance().await;
             outcome.iterates.push(binned(&evolution.q).iter().map(|bin| bin.mean).collect());
-            outcome.errors.push(largest(evolution.q.iter().zip(&q).map(|(iterate, q)| (iterate - q).abs())));
+
             outlet.progress.set(l as f64 / iterates as f64);
         }
+        outcome.error = largest(evolution.q.iter().zip(&q).map(|(iterate, q)| (iterate - q).abs()));
         Ok(outcome)
     }
 
     fn report(settings: &Settings, mut outcomes: Vec<Option<Outcome>>) -> Option<Report> {
         let (mut outcome, recipe, mut report) = (outcomes.pop()??, settings.recipe(), Report::default());
-        let (last, error) = (outcome.iterates.len(), *outcome.errors.last()?);
+        let (last, error) = (outcome.iterates.len(), outcome.error);
         for (name, value) in [
             ("mean", outcome.mean),
             ("min", outcome.low),
@@ -136,8 +138,14 @@ impl View for FixedPointView {
             });
         }
         if let Some(map) = outcome.map.take() {
+            let iterates: Vec<String> = outcome.iterates.iter().take(6).map(|iterate| number(iterate[0], 4)).collect();
             report.note("Every row of $S$ sums to 1, so $q_i$ is the same at every site (Corollary 3).");
-            report.figures.extend([map.figure("Fixed point $q_i$ on the lattice", "$q_i$"), over_iterations(&outcome)]);
+            report.note(format!("The first iterates are {}.", iterates.join(", ")));
+            report.figures.push(map.figure(
+                "Fixed point $q_i$ on the lattice",
+                "$q_i$",
+                Colours::Range(0.0, settings.number("t")),
+            ));
             return Some(report);
         }
         let shown = sites_shown(recipe);
@@ -172,13 +180,4 @@ fn over_sites(outcome: &Outcome, recipe: &Recipe, notes: &mut Vec<String>) -> Fi
     }
     notes.push(format!("Lines are means over {} sites; the shading is their range.", count(sites_per_bin(shown))));
     figure.with(limit.with_ranges(outcome.limit.iter().map(|bin| (bin.low, bin.high))))
-}
-
-/// For a profile whose sites are all alike.
-fn over_iterations(outcome: &Outcome) -> Figure {
-    let iterates = [0.0].into_iter().chain(outcome.iterates.iter().map(|iterate| iterate[0]));
-    let limit = [0, outcome.iterates.len()].map(|l| (l as f64, outcome.mean));
-    Figure::new("Lemma 1's iterates", Axis::whole("iteration $l$"), Axis::linear("$q^l$"))
-        .with(Series::new("limit $q$", Style::Line, Ink::Blue, limit))
-        .with(Series::new("iterates", Style::Joined, Ink::Orange, iterates.enumerate().map(|(l, q)| (l as f64, q))))
 }

@@ -113,10 +113,13 @@ impl View for FreeEnergyView {
             "The factor by which AMP's squared step shrinks at large K. For SK, 1 is the de Almeida-Thouless line.",
         );
         report.note(claim);
+        report.note("Corollary 3 is the formula when every row of $S$ sums to 1.");
         if t > 0.0 {
             let temperature = 1.0 / t.sqrt();
             let [temperature, field, energy] = [1.0, h, -free_energy].map(|factor| number(factor * temperature, 4));
-            report.note(format!("For physicists: $T$ = {temperature}, $H$ = {field}, $f$ = −$TF$ = {energy}."));
+            report.note(format!(
+                "For physicists, $T$\u{a0}=\u{a0}{temperature}, $H$\u{a0}=\u{a0}{field} and $f$\u{a0}=\u{a0}{energy}."
+            ));
         }
         report.figures.push(figure(t, summary, curve));
         Some(report)
@@ -151,7 +154,7 @@ fn figure(t: f64, summary: &Summary, curve: &Curve) -> Figure {
     let mut figure =
         Figure::new("Free energy $F$", Axis::linear("coupling $t$").from(0.0).to(end), Axis::linear("$F$"));
     let corollary = curve.points.iter().map(|point| (point[0], point[2]));
-    figure = figure.with(Series::new("rows summing to 1 (Cor. 3)", Style::Thin, Ink::Muted, corollary));
+    figure = figure.with(Series::new("Corollary 3", Style::Backdrop, Ink::Muted, corollary).faded(0.28));
 
     let own: Vec<(f64, f64)> = curve.points.iter().map(|point| (point[0], point[1])).collect();
     let part =
@@ -172,7 +175,7 @@ fn figure(t: f64, summary: &Summary, curve: &Curve) -> Figure {
             figure = figure.with_x_zone("unstable", Ink::Red, unstable_from, end);
         }
     }
-    figure.series.rotate_left(1);
+
     figure.with(Series::new("this model", Style::Here, Ink::Blue, [(t, summary.free_energy)]).listed(false))
 }
 

@@ -61,12 +61,12 @@ impl Map {
         Self { side, values }
     }
 
-    pub fn figure(self, title: &str, label: &str) -> Figure {
+    pub fn figure(self, title: &str, label: &str, colours: Colours) -> Figure {
         let cell = self.side.div_ceil(MOST_MAP_CELLS);
         let axis = |label: &str| Axis::whole(label).from(-0.5).to(self.side as f64 - 0.5);
         Figure::new(title, axis("column of the lattice"), axis("row").reversed()).with_heatmap(Heatmap {
             label: label.into(),
-            colours: Colours::Magnitude,
+            colours,
             columns: self.side.div_ceil(cell),
             values: self.values,
             cells: [(-0.5, cell as f64); 2],

@@ -3,25 +3,27 @@
 //! Heavy functions are `async` so that a web worker can pause them; [`finish`] runs one to its end.
 //!
 //! ```
-//! use glasslab::{Disorder, Model, Profile, Shape, amp, finish, solve};
+//! use glasslab::{Disorder, Iteration, Method, Model, Profile, Shape, amp, finish, solve};
 //!
 //! let model = Model::new(Profile::band(1000, 150, Shape::Flat, true)?, 0.6, 0.5)?;
 //! let (q, summary) = finish(solve(&model))?;
 //! assert!((q[0] - 0.1566813312).abs() < 1e-10);
 //! assert!((summary.free_energy - 0.9549095350).abs() < 1e-10);
 //!
-//! let estimate = finish(amp(&model, Disorder::new(1, 0), 30, &|_progress| ()))?;
+//! let estimate = finish(amp(&model, Disorder::new(1, 0), Iteration::of(Method::Amp, 30), &|_progress| ()))?;
 //! assert_eq!(estimate.m.len(), 1000);
 //! # Ok::<(), glasslab::Error>(())
 //! ```
 
 pub mod calls;
 mod error;
+pub mod experiments;
 pub mod figure;
 pub mod model;
 pub mod numeric;
 pub mod settings;
 pub mod theory;
+pub mod truth;
 pub mod views;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
@@ -32,5 +34,7 @@ pub use model::couplings::Disorder;
 pub use model::matrix::Matrix;
 pub use model::profile::{Preset, Profile, Shape};
 pub use numeric::pace::finish;
-pub use theory::amp::amp;
+pub use theory::estimator::{Iteration, Method, amp};
 pub use theory::solve;
+pub use truth::exact::exact;
+pub use truth::monte_carlo::{Budget, monte_carlo};

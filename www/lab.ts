@@ -31,6 +31,8 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
   return {
     solve: call("solve"),
     amp: call("amp"),
+    exact: call("exact"),
+    monteCarlo: call("monteCarlo"),
     variances: call("variances"),
     couplings: call("couplings"),
     async run(view, given, options) {

@@ -72,6 +72,37 @@ export interface Solution {
 export interface AmpOptions extends SampleOptions {
   /** The default is 30. */
   iterations?: number;
+  /** Theorem 5 (the default); no Onsager term; that term from W squared; or belief propagation. */
+  method?: "amp" | "naive" | "tap" | "bp";
+  /** The share of the old value that each update keeps, from 0 (the default) to 0.99. */
+  damping?: number;
+}
+
+export interface ExactOptions extends SampleOptions {
+  /** Added to h, site by site. */
+  fields?: Numbers;
+}
+
+export interface Exact {
+  logZ: number;
+  m: Float64Array;
+}
+
+export interface MonteCarloOptions extends ExactOptions {
+  /** The default is 16. */
+  chains?: number;
+  /** For each chain and temperature, warm-up included. The default is 1000. */
+  sweeps?: number;
+}
+
+export interface Sampled extends Exact {
+  /** The standard error of each m. */
+  mError: Float64Array;
+  logZError: number;
+  /** Whether the chains agree. If they do not, neither the values nor their errors can be trusted. */
+  mixed: boolean;
+  /** 1 for plain chains, more if parallel tempering was used. */
+  temperatures: number;
 }
 
 export interface Estimate {
@@ -111,6 +142,10 @@ export interface Lab {
   solve(model: Model, options?: Options): Promise<Solution>;
   /** Theorem 5's estimate of the magnetisations, on one sample. */
   amp(model: Model, options?: AmpOptions): Promise<Estimate>;
+  /** One sample's Gibbs measure, by enumeration or a transfer matrix. */
+  exact(model: Model, options?: ExactOptions): Promise<Exact>;
+  /** One sample's Gibbs measure, by Markov chains. */
+  monteCarlo(model: Model, options?: MonteCarloOptions): Promise<Sampled>;
   /** S. */
   variances(model: Source & Partial<Model>, options?: Options): Promise<Matrix>;
   /** W: the one that every call with this seed uses. */

@@ -20,6 +20,8 @@ pub struct Axis {
     pub high: Option<f64>,
     /// Values to keep in sight besides the data.
     pub including: Vec<f64>,
+    /// Whole numbers to label, in place of round ones.
+    pub ticks: Vec<f64>,
 }
 
 impl Axis {
@@ -45,6 +47,12 @@ impl Axis {
 
     pub fn including(mut self, values: impl IntoIterator<Item = f64>) -> Self {
         self.including.extend(values);
+        self
+    }
+
+    pub fn with_ticks(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.ticks.extend(values);
+        self.including.extend(&self.ticks);
         self
     }
 
@@ -78,7 +86,13 @@ impl Axis {
             let margin = if self.log || self.whole || size < 1e-200 { (1e-6 * size).max(1.0) } else { 0.1 * size };
             (low - if given[0].is_some() { 0.0 } else { margin }, high + margin)
         };
-        let ticks = if self.log { log_ticks(low, high, ticks) } else { linear_ticks(low, high, ticks, self.whole) };
+        let ticks = if !self.ticks.is_empty() {
+            self.ticks.iter().map(|&value| (self.place(value), fixed(value, 0))).collect()
+        } else if self.log {
+            log_ticks(low, high, ticks)
+        } else {
+            linear_ticks(low, high, ticks, self.whole)
+        };
         Scale { low, high, log: self.log, reversed: self.reversed, ticks }
     }
 }

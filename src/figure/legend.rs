@@ -16,7 +16,11 @@ pub struct Legend<'a> {
 }
 
 fn swatch_width(series: &Series) -> f64 {
-    if matches!(series.style, Style::Dots | Style::Cloud | Style::Bars | Style::Here) { 9.0 } else { 17.0 }
+    if matches!(series.style, Style::Dots | Style::Rings | Style::Cloud | Style::Bars | Style::Here) {
+        9.0
+    } else {
+        17.0
+    }
 }
 
 impl<'a> Legend<'a> {

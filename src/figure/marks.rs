@@ -18,7 +18,7 @@ impl Series {
             Style::Backdrop => (5.5, None),
             Style::Dashed => (1.7, Some([5.0, 4.5])),
             Style::Dotted => (1.7, Some([0.1, 3.9])),
-            Style::Dots | Style::Cloud | Style::Bars | Style::Here => return,
+            Style::Dots | Style::Rings | Style::Cloud | Style::Bars | Style::Here => return,
         };
         sheet.line(points, sheet.pen(self.ink, self.opacity, width), dash);
     }
@@ -30,6 +30,10 @@ impl Series {
             Style::Dots | Style::Joined if self.points.len() > 16 => (2.3, 1.0),
             Style::Dots | Style::Joined => (3.0, 1.0),
             Style::Cloud => (1.8, 0.6),
+            Style::Rings => {
+                sheet.disc(point, 5.2, sheet.pen(self.ink, self.opacity, 0.0));
+                return sheet.disc(point, 3.9, sheet.pen(Ink::Paper, 1.0, 0.0));
+            }
             Style::Here => {
                 sheet.disc(point, 6.5, sheet.pen(Ink::Paper, 1.0, 0.0));
                 (4.5, 1.0)
@@ -72,7 +76,7 @@ impl Plot<'_, '_> {
             .filter(|(place, range)| self.x.holds(place.0) && place_y(range.1) >= self.y.low);
         let ranges: Vec<[Point; 2]> =
             in_sight.map(|(&(x, _), &(low, high))| [low, high].map(|y| self.pixel((x, place_y(y))))).collect();
-        if matches!(series.style, Style::Dots | Style::Joined | Style::Here | Style::Cloud) {
+        if matches!(series.style, Style::Dots | Style::Rings | Style::Joined | Style::Here | Style::Cloud) {
             let opacity = series.opacity * if series.style == Style::Cloud { 0.4 } else { 1.0 };
             ranges.iter().for_each(|ends| sheet.line(ends, sheet.pen(series.ink, opacity, 1.1), None));
         } else if !ranges.is_empty() {
@@ -82,7 +86,12 @@ impl Plot<'_, '_> {
         }
 
         for run in visible_runs(&places, self.x, self.y) {
-            series.stroke(sheet, &run.into_iter().map(|place| self.pixel(place)).collect::<Vec<_>>());
+            let pixels: Vec<Point> = run.into_iter().map(|place| self.pixel(place)).collect();
+            if self.figure.heatmap.is_some() {
+                // A pale edge keeps a line readable on any colour.
+                sheet.line(&pixels, sheet.pen(Ink::Paper, 0.85, 4.5), None);
+            }
+            series.stroke(sheet, &pixels);
         }
         let half_bar = if places.len() > 1 { 0.45 * (places[1].0 - places[0].0) } else { 0.45 };
         for &(x, y) in places.iter().filter(|place| self.x.holds(place.0)) {

@@ -40,6 +40,8 @@ pub enum Style {
     Dashed,
     Dotted,
     Dots,
+    /// Open markers, through which dots still show.
+    Rings,
     /// Dots on a thin line.
     Joined,
     /// Many small, translucent dots.

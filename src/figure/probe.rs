@@ -19,13 +19,9 @@ fn shown(axis: &Axis, value: f64) -> String {
 impl Figure {
     /// The heatmap's cell at `pixel`, or else the nearest point with the others at its x.
     pub fn read(&self, scene: &Scene, pixel: Point) -> Option<Reading> {
-        let frame = scene.frame;
-        let (across, up) = ((pixel.0 - frame.left) / frame.width, 1.0 - (pixel.1 - frame.top) / frame.height);
-        if ![across, up].iter().all(|fraction| (-0.01..=1.01).contains(fraction)) {
-            return None;
-        }
+        let fractions = scene.frame.fractions(pixel)?;
         if let Some(heatmap) = &self.heatmap {
-            return Some(Reading { at: pixel, lines: self.read_cell(heatmap, scene, [across, up]) });
+            return Some(Reading { at: pixel, lines: self.read_cell(heatmap, scene, fractions) });
         }
         // Sideways distance counts for more, so that sweeping along x visits every point.
         let distance = |at: Point| 4.0 * (at.0 - pixel.0).abs() + (at.1 - pixel.1).abs();

@@ -27,6 +27,12 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The inverse of [`Self::at`], for a pixel inside the frame.
+    pub fn fractions(&self, (x, y): Point) -> Option<[f64; 2]> {
+        let fractions = [(x - self.left) / self.width, 1.0 - (y - self.top) / self.height];
+        fractions.iter().all(|fraction| (-0.01..=1.01).contains(fraction)).then_some(fractions)
+    }
+
     /// The pixel at fractions of the way across from the left and up from the bottom.
     pub fn at(&self, across: f64, up: f64) -> Point {
         (self.left + across * self.width, self.top + (1.0 - up) * self.height)

@@ -2,6 +2,7 @@
 //! moving t, h or the profile never redraws the disorder.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use wide::{f32x16, f64x2};
 
@@ -65,6 +66,12 @@ impl Disorder {
         }
     }
 
+    /// Visits all of W's upper half, in batches.
+    pub async fn visit_all(self, model: &Model, visit: &mut dyn FnMut(&Matrix)) -> Result<()> {
+        self.visit(model.t(), model.profile().entries().await?, 0..model.n(), 0..model.n(), visit).await;
+        Ok(())
+    }
+
     /// W as a list of pairs: exactly the values that every call with this disorder uses.
     pub async fn matrix(self, model: &Model) -> Result<Matrix> {
         let profile = model.profile();
@@ -74,7 +81,7 @@ impl Disorder {
         let mut keep = |batch: &Matrix| {
             batch.entries().filter(|entry| entry.2 != 0.0).for_each(|(i, j, value)| matrix.push(i, j, value));
         };
-        self.visit(model.t(), profile.entries().await?, 0..n, 0..n, &mut keep).await;
+        self.visit_all(model, &mut keep).await?;
         Ok(matrix)
     }
 }
@@ -92,9 +99,10 @@ enum Storage<'a> {
     Listed { graph: Owner<'a>, values: Vec<f32>, pairs: Vec<f64x2> },
 }
 
+#[derive(Clone)]
 enum Owner<'a> {
     Profile(&'a Graph),
-    Own(Box<Graph>),
+    Own(Rc<Graph>),
 }
 
 impl Owner<'_> {
@@ -120,13 +128,30 @@ impl<'a> Couplings<'a> {
                     let values = fill_tiles(structure, model.t(), disorder, &tiles, reserve(vectors)?).await;
                     return Ok(Self(Storage::Tiled { batches: batches(&tiles), tiles, values }));
                 }
-                Owner::Own(Box::new(Graph::of_variances(profile.variances().await?, false).await?))
+                Owner::Own(Rc::new(Graph::of_variances(profile.variances().await?, false).await?))
             }
         };
         let (n, mut values) = (model.n(), reserve(graph.graph().variances.len() as u64)?);
         let mut keep = |batch: &Matrix| values.extend(batch.values.iter().map(|&value| value as f32));
         disorder.visit(model.t(), Entries::Listed(graph.graph()), 0..n, 0..n, &mut keep).await;
         Ok(Self(Storage::Listed { graph, values, pairs: Vec::new() }))
+    }
+
+    /// The matrix of the squares of the entries.
+    pub fn squared(&self) -> Result<Self> {
+        fn squares<T: Copy + std::ops::Mul<Output = T>>(values: &[T]) -> Result<Vec<T>> {
+            let mut squares = reserve(values.len() as u64)?;
+            squares.extend(values.iter().map(|&value| value * value));
+            Ok(squares)
+        }
+        Ok(Self(match &self.0 {
+            Storage::Tiled { tiles, values, batches } => {
+                Storage::Tiled { tiles: tiles.clone(), values: squares(values)?, batches: batches.clone() }
+            }
+            Storage::Listed { graph, values, .. } => {
+                Storage::Listed { graph: graph.clone(), values: squares(values)?, pairs: Vec::new() }
+            }
+        }))
     }
 
     /// y = W x, on vectors of length [`padded`](crate::numeric::kernels::padded)`(n)`.
@@ -150,6 +175,7 @@ impl<'a> Couplings<'a> {
 }
 
 /// Consecutive tiles with about 256 kB of entries.
+#[derive(Clone)]
 struct Batch {
     tiles: Range<usize>,
     values: Range<usize>,

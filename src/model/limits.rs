@@ -8,6 +8,10 @@ pub const MOST_SITES: usize = 10_000_000;
 pub const MOST_BLOCKS: usize = 2048;
 pub const MOST_STRUCTURED_PAIRS: u64 = 1 << 27;
 pub const MOST_LISTED_PAIRS: u64 = 1 << 25;
+/// Exact work is limited to 2 to this power states.
+pub const MOST_EXACT_BITS: usize = 36;
+pub const WIDEST_TRANSFER: usize = 16;
+pub const LARGEST_SITE_FIELD: f64 = 1e6;
 /// Keeps every product of couplings finite in f32.
 pub const LARGEST_ROW_SUM: f64 = 1e12;
 

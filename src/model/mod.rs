@@ -5,6 +5,7 @@ pub mod classes;
 pub mod couplings;
 pub mod limits;
 pub mod matrix;
+pub mod neighbours;
 pub mod picture;
 pub mod profile;
 

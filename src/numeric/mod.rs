@@ -7,4 +7,5 @@ pub mod lanczos;
 pub mod means;
 pub mod pace;
 pub mod random;
+pub mod statistics;
 pub mod sums;

@@ -5,13 +5,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use wide::u32x16;
 
-use super::kernels::normals::threefry;
+use super::kernels::normals::{at_pairs, threefry};
 
 /// What a stream is for. The numbers are part of every stored link.
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
     Couplings = 1,
     Graph = 2,
+    Chains = 3,
+    Fields = 4,
 }
 
 /// The name of a stream, hashed to 64 bits.
@@ -22,6 +24,13 @@ impl Key {
     pub fn new(seed: u32, purpose: Purpose, sample: u32, chain: u32) -> Self {
         let counter = [u32x16::splat(sample), u32x16::splat(chain)];
         Self(threefry([seed, purpose as u32], counter).map(|word| word.to_array()[0]))
+    }
+
+    /// The stream as `count` standard normals.
+    pub fn normals(self, count: usize) -> Vec<f64> {
+        let mut normals = vec![0.0; count];
+        at_pairs(self, &vec![0; count], &(1..=count as u32).collect::<Vec<u32>>(), &mut normals);
+        normals.into_iter().map(f64::from).collect()
     }
 
     /// The stream as a sequence of draws.

@@ -23,14 +23,29 @@ pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(0.0, |top, value| if value > top { value } else { top })
 }
 
-/// `out[k]` is the sum of the first `k` values, with Kahan's compensation.
+/// A running total with Kahan's compensation.
+#[derive(Clone, Copy, Default)]
+pub struct Compensated {
+    total: f64,
+    lost: f64,
+}
+
+impl Compensated {
+    /// Returns the new total.
+    pub fn add(&mut self, value: f64) -> f64 {
+        let (before, term) = (self.total, value - self.lost);
+        self.total += term;
+        self.lost = (self.total - before) - term;
+        self.total
+    }
+
+    pub fn total(&self) -> f64 {
+        self.total
+    }
+}
+
+/// `out[k]` is the sum of the first `k` values.
 pub fn running_totals(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
-    let (mut total, mut lost) = (0.0, 0.0);
-    let totals = values.into_iter().map(|value| {
-        let (before, term) = (total, value - lost);
-        total += term;
-        lost = (total - before) - term;
-        total
-    });
-    std::iter::once(0.0).chain(totals).collect()
+    let mut total = Compensated::default();
+    std::iter::once(0.0).chain(values.into_iter().map(|value| total.add(value))).collect()
 }

@@ -3,7 +3,7 @@
 
 use wide::f32x8;
 
-use super::settling::{Settling, Status};
+use super::settling::Settling;
 use super::state_evolution::StateEvolution;
 use crate::Result;
 use crate::model::Model;
@@ -11,10 +11,20 @@ use crate::model::couplings::{Couplings, Disorder};
 use crate::numeric::kernels::elementary::{tanh, total};
 use crate::numeric::kernels::{padded, vectors, vectors_mut};
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::{Progress, breathe};
+use crate::numeric::pace::breathe;
 
 /// A change in q smaller than this fraction is lost when the Onsager term is rounded to f32.
 const RESOLUTION: f64 = 3e-8;
+
+/// What multiplies Tanh(x^(l-1)).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Onsager {
+    /// t S 1 - q^(l+1), from state evolution.
+    Expected,
+    /// The sum over j of W_ij^2 (1 - Tanh(x_j^l)^2).
+    Sampled,
+    Off,
+}
 
 /// The iteration, one step at a time, in f32.
 pub struct Amp<'a> {
@@ -28,6 +38,10 @@ pub struct Amp<'a> {
     /// Tanh(x^l) and Tanh(x^(l-1)).
     m: [Vec<f32>; 2],
     onsager: Vec<f32>,
+    is_expected: bool,
+    /// W squared, for the sampled Onsager term.
+    squares: Option<Couplings<'a>>,
+    damping: f32,
 }
 
 impl<'a> Amp<'a> {
@@ -46,7 +60,16 @@ impl<'a> Amp<'a> {
             // With Tanh(x^(-1)) = 0, the first step is like any other.
             m: [vec![libm::tanh(model.h()) as f32; padded(model.n())], zeros()],
             onsager: zeros(),
+            is_expected: true,
+            squares: None,
+            damping: 0.0,
         })
+    }
+
+    /// Departs from the paper: another Onsager term, and a share of the old x kept at each step.
+    pub fn with(self, onsager: Onsager, damping: f64) -> Result<Self> {
+        let squares = if onsager == Onsager::Sampled { Some(self.couplings.squared()?) } else { None };
+        Ok(Self { is_expected: onsager == Onsager::Expected, squares, damping: damping as f32, ..self })
     }
 
     /// x^l.
@@ -61,7 +84,10 @@ impl<'a> Amp<'a> {
 
     /// Goes from l to l + 1.
     pub async fn advance(&mut self) {
-        if self.evolution.advance().await {
+        if let Some(squares) = &mut self.squares {
+            let slopes: Vec<f32> = self.m[0].iter().map(|m| 1.0 - m * m).collect();
+            squares.multiply(&slopes, &mut self.onsager).await;
+        } else if self.is_expected && self.evolution.advance().await {
             let StateEvolution { classes, t, q, .. } = &self.evolution;
             classes.spread(|a| (t * classes.row_sums[a] - q[a]) as f32, &mut self.onsager);
         }
@@ -79,6 +105,7 @@ impl<'a> Amp<'a> {
                 &last[sites.clone()],
                 &self.onsager[sites],
                 h,
+                self.damping,
             );
         }
         self.m.swap(0, 1);
@@ -90,37 +117,17 @@ impl<'a> Amp<'a> {
 
 /// Takes the Onsager term from `x`, overwrites `m` with Tanh(x), and returns the sum of squared steps.
 #[inline(never)]
-fn correct(x: &mut [f32], m: &mut [f32], last: &[f32], onsager: &[f32], h: f32) -> f64 {
+fn correct(x: &mut [f32], m: &mut [f32], last: &[f32], onsager: &[f32], h: f32, damping: f32) -> f64 {
     let mut squares = f32x8::ZERO;
     for ((x, m), (last, onsager)) in
         vectors_mut(x).iter_mut().zip(vectors_mut(m)).zip(vectors(last).iter().zip(vectors(onsager)))
     {
         let field = f32x8::from_array(*x) - f32x8::from_array(*onsager) * f32x8::from_array(*m);
-        let step = field - f32x8::from_array(*last);
+        let last = f32x8::from_array(*last);
+        let field = if damping > 0.0 { field + (last - field) * damping } else { field };
+        let step = field - last;
         squares += step * step;
         (*x, *m) = (field.to_array(), tanh(field + h).to_array());
     }
     total(squares)
-}
-
-/// The end of a run.
-#[derive(Clone, Debug)]
-pub struct Estimate {
-    /// Tanh(x^iterations).
-    pub m: Vec<f64>,
-    pub status: Status,
-    /// `steps[l]` is the mean of (x^(l+1) - x^l)^2.
-    pub steps: Vec<f64>,
-}
-
-/// Runs exactly `iterations` steps.
-pub async fn amp(model: &Model, disorder: Disorder, iterations: usize, progress: Progress<'_>) -> Result<Estimate> {
-    let table = MeanTable::new(model.h());
-    let mut amp = Amp::new(model, &table, disorder, iterations).await?;
-    for done in 1..=iterations {
-        amp.advance().await;
-        progress(done as f64 / iterations as f64);
-    }
-    let m = amp.magnetisations().iter().map(|&m| f64::from(m)).collect();
-    Ok(Estimate { m, status: amp.settling.status(), steps: amp.steps })
 }

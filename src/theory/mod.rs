@@ -2,7 +2,10 @@
 //! and AMP algorithm for TAP equations at high temperature" (arXiv:2604.25535).
 
 pub mod amp;
+pub mod belief_propagation;
+pub mod estimator;
 pub mod fixed_point;
+pub mod fluctuations;
 pub mod free_energy;
 pub mod predicted_step;
 pub mod settling;
@@ -32,8 +35,7 @@ impl Summary {
     pub async fn of<'a>(model: &'a Model, point: &mut FixedPoint<'a>) -> Self {
         let (profile, free_energy) = (model.profile(), point.free_energy());
         let stability = point.stability(profile, stability::TOLERANCE).await;
-        let assumptions = profile.assumptions();
-        let regime = if profile.is_given() { Regime::Given } else { Regime::of(model.t(), &assumptions, stability) };
+        let (assumptions, regime) = (profile.assumptions(), Regime::of(model, stability));
         Self { free_energy, stability, regime, assumptions }
     }
 }

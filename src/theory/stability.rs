@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fixed_point::FixedPoint;
 use crate::Result;
-use crate::model::assumptions::Assumptions;
+use crate::model::Model;
 use crate::model::profile::Profile;
 use crate::numeric::lanczos::largest_eigenvalue;
 use crate::numeric::means::MeanTable;
@@ -25,8 +25,10 @@ pub enum Regime {
 }
 
 impl Regime {
-    pub fn of(t: f64, assumptions: &Assumptions, stability: f64) -> Self {
-        if t < assumptions.proven_below() {
+    pub fn of(model: &Model, stability: f64) -> Self {
+        if model.profile().is_given() {
+            Self::Given
+        } else if model.t() < model.profile().assumptions().proven_below() {
             Self::Proven
         } else if stability < 1.0 {
             Self::Stable

@@ -183,7 +183,7 @@ fn histogram(x: &[f32], scales: &[f32]) -> Vec<f32> {
 }
 
 fn judge(report: &mut Report, ending: &Ending, iterations: usize, n: usize) {
-    report.values.push(("status", Value::Text(ending.status.name())));
+    report.value("status", Value::Text(ending.status.name()));
     report.number("oscillatingSites", ending.oscillating as f64);
     match ending.status {
         Status::Settled => report.verdict(

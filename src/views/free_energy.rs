@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::view::{Outlet, View};
-use super::{PROFILE, Report, Tone, Value};
+use super::{PROFILE, Report};
 use crate::Result;
 use crate::figure::text::{fixed, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
@@ -83,31 +83,27 @@ impl View for FreeEnergyView {
         report.number("freeEnergy", free_energy);
         report.number("corollary", *corollary);
         report.number("stability", stability);
-        report.values.push(("regime", Value::Text(regime.name())));
+
         if regime != Regime::Given {
             report.number("provenBelow", assumptions.proven_below());
             report.number("stabilityThreshold", curve.threshold.unwrap_or(f64::NAN));
         }
 
-        let (tone, claim) = match regime {
-            Regime::Proven => (
-                Tone::Good,
-                "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows. At finite $K$ they differ by something of order 1/$K$.",
-            ),
-            Regime::Stable => {
-                (Tone::Caution, "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.")
+        let claim = match regime {
+            Regime::Proven => {
+                "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows. At finite $K$, measured gaps are of order 1/$K$."
             }
-            Regime::Unstable => (Tone::Bad, "Past the stability threshold, the formula is not the free energy."),
-            Regime::Given => (
-                Tone::Caution,
-                "This is the formula for a random $W$ of these variances. It says nothing about the given couplings.",
-            ),
+            Regime::Stable => "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.",
+            Regime::Unstable => "Past the stability threshold, the formula is not the free energy.",
+            Regime::Given => {
+                "This is the formula for a random $W$ of these variances. It says nothing about the given couplings."
+            }
         };
         report.readout(
             format!("$F$ = {}", fixed(free_energy, 6)),
             "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.",
         );
-        report.verdict(tone, regime.name(), "Proven: Assumption 2 holds. Stable: it fails, but the stability number is below 1. Unstable: that number is 1 or more.");
+        report.regime(regime);
         report.readout(
             format!("stability $λ$ = {}", fixed(stability, 4)),
             "The factor by which AMP's squared step shrinks at large K. For SK, 1 is the de Almeida-Thouless line.",

@@ -2,8 +2,16 @@
 //! makes a report from whichever outcomes have arrived. A new view is one file and one line in [`VIEWS`].
 
 mod amp;
+mod amp_error;
+mod amp_vs_truth;
+mod averages;
+mod band_vs_ring;
+mod claims;
 mod fixed_point;
 mod free_energy;
+mod free_energy_gap;
+mod methods;
+mod phase_diagram;
 mod profile;
 mod report;
 mod sites;
@@ -21,6 +29,11 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<fixed_point::FixedPointView>(),
     Entry::of::<free_energy::FreeEnergyView>(),
     Entry::of::<amp::AmpView>(),
+    Entry::of::<amp_vs_truth::AmpVsTruth>(),
+    Entry::of::<amp_error::AmpError>(),
+    Entry::of::<free_energy_gap::FreeEnergyGap>(),
+    Entry::of::<band_vs_ring::BandVsRing>(),
+    Entry::of::<phase_diagram::PhaseDiagram>(),
 ];
 
 /// The opening model. Its q_i visibly falls at the ends, and AMP settles.

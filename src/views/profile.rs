@@ -121,8 +121,8 @@ fn check(report: &mut Report, settings: &Settings, assumptions: &Assumptions) {
     report.number("largestEntry", largest_entry);
     report.number("largestDegree", largest_degree as f64);
     report.number("k", k);
-    report.values.push(("kAtLeastLogN", Value::Flag(k_at_least_log_n)));
-    report.values.push(("doublyStochastic", Value::Flag(doubly_stochastic)));
+    report.value("kAtLeastLogN", Value::Flag(k_at_least_log_n));
+    report.value("doublyStochastic", Value::Flag(doubly_stochastic));
 
     report.readout(format!("$K$ = {}", number(k, 3)), "The mean number of neighbours of a site.");
     report.readout(format!("$C_{{row}}$ = {}", number(row_sum, 3)), "The largest row sum of S (Assumption 1).");

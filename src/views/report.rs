@@ -42,21 +42,31 @@ pub struct Zoom {
     pub span: usize,
 }
 
+/// The parameters that a click at (x, y) of the first figure sets.
+pub type Pick = fn((f64, f64)) -> Vec<(&'static str, f64)>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// The numbers, by name, for programs.
-    pub values: Vec<(&'static str, Value)>,
+    pub values: Vec<(String, Value)>,
     pub readouts: Vec<Readout>,
     /// Sentences, which may hold `$maths$`.
     pub notes: Vec<String>,
     pub figures: Vec<Figure>,
     pub zoom: Option<Zoom>,
+    pub pick: Option<Pick>,
 }
 
 impl Report {
     /// A number that is not finite is left out: it does not exist for this model.
-    pub fn number(&mut self, name: &'static str, value: f64) {
-        self.values.extend(value.is_finite().then_some((name, Value::Number(value))));
+    pub fn number(&mut self, name: &str, value: f64) {
+        if value.is_finite() {
+            self.value(name, Value::Number(value));
+        }
+    }
+
+    pub fn value(&mut self, name: &str, value: Value) {
+        self.values.push((name.into(), value));
     }
 
     pub fn readout(&mut self, text: impl Into<String>, help: &'static str) {

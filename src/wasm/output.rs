@@ -26,6 +26,15 @@ pub fn answer(answer: Answer) -> JsValue {
             ("status", estimate.status.name().into()),
             ("steps", vector(&estimate.steps)),
         ]),
+        Answer::Exact(exact) => object([("logZ", exact.log_z.into()), ("m", vector(&exact.m))]),
+        Answer::Sampled(sampled) => object([
+            ("m", vector(&sampled.m)),
+            ("mError", vector(&sampled.m_error)),
+            ("mixed", sampled.mixed.into()),
+            ("logZ", sampled.log_z.into()),
+            ("logZError", sampled.log_z_error.into()),
+            ("temperatures", sampled.temperatures.into()),
+        ]),
         Answer::Matrix(matrix) => object([
             ("n", matrix.n.into()),
             ("rows", Uint32Array::from(&matrix.rows[..]).into()),
@@ -36,7 +45,7 @@ pub fn answer(answer: Answer) -> JsValue {
 }
 
 pub fn values(report: &Report) -> JsValue {
-    object(report.values.iter().map(|(name, value)| (*name, to_js(value))))
+    object(report.values.iter().map(|(name, value)| (name.as_str(), to_js(value))))
 }
 
 /// The result of `lab.run`.

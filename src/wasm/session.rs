@@ -6,7 +6,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
-use super::{canvas, input, output, to_js};
+use super::{canvas, input, object, output, to_js};
 use crate::figure::scene::Scene;
 use crate::figure::text::{Span, spans};
 use crate::figure::theme::Theme;
@@ -152,6 +152,19 @@ impl Shown {
             y: reading.at.1,
             lines: reading.lines.iter().map(|line| spans(line)).collect(),
         }))
+    }
+
+    /// The attributes that a click at (x, y) sets, if it sets any.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, string> | undefined")]
+    pub fn pick(&self, figure: usize, x: f64, y: f64) -> JsValue {
+        let picked = || {
+            let (scene, pick) = (self.scenes[figure].as_ref()?, self.report.pick?);
+            let [across, up] = scene.frame.fractions((x, y))?;
+            Some(pick((scene.x.value_at(across), scene.y.value_at(up))))
+        };
+        picked().map_or(JsValue::UNDEFINED, |values| {
+            object(values.into_iter().map(|(name, value)| (name, value.to_string().into())))
+        })
     }
 
     /// The reading that an arrow key leads to from the cursor, if there is one, at (x, y).

@@ -27,6 +27,8 @@ export async function timeJob(createLab, job, n, k) {
     "amp-dense": ["amp", () => ({ kind: "sk", n })],
     "amp-sparse": ["amp", unevenProfile],
     "solve-sparse": ["solve", unevenProfile],
+    exact: ["exact", k >= n - 1 ? () => ({ kind: "sk", n }) : band],
+    "monte-carlo": ["monteCarlo", band],
   }[job];
 
   const model = { profile: profile(), t, h };

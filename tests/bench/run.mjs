@@ -12,7 +12,15 @@ import { checkAgreement } from "./agreement.mjs";
 import { timeJob } from "./jobs.mjs";
 import { timePage } from "./page.mjs";
 
-const JOBS = ["amp-band 100000 32", "amp-dense 4000 0", "amp-sparse 100000 32", "solve-sparse 100000 32"];
+const JOBS = [
+  "amp-band 100000 32",
+  "amp-dense 4000 0",
+  "amp-sparse 100000 32",
+  "solve-sparse 100000 32",
+  "exact 20 19",
+  "exact 1000 12",
+  "monte-carlo 2000 16",
+];
 
 function installPeers() {
   const folder = join(TOOLS, "peers");

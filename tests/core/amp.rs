@@ -1,9 +1,9 @@
 //! Theorem 5's iteration, its verdict, and its predicted step.
 
-use glasslab::theory::amp::Estimate;
+use glasslab::theory::estimator::Estimate;
 use glasslab::theory::predicted_step::squared_change;
 use glasslab::theory::settling::Status;
-use glasslab::{Disorder, Profile, Shape, finish};
+use glasslab::{Disorder, Iteration, Method, Profile, Shape, finish};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -11,7 +11,13 @@ use crate::naive;
 use crate::support::*;
 
 fn run(profile: &Profile, t: f64, h: f64, seed: u32, iterations: usize) -> Estimate {
-    finish(glasslab::amp(&model(profile, t, h), Disorder::new(seed, 0), iterations, &|_| ())).unwrap()
+    finish(glasslab::amp(
+        &model(profile, t, h),
+        Disorder::new(seed, 0),
+        Iteration::of(Method::Amp, iterations),
+        &|_| (),
+    ))
+    .unwrap()
 }
 
 #[wasm_bindgen_test(unsupported = test)]

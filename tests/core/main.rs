@@ -6,11 +6,14 @@
 mod amp;
 mod corollaries;
 mod couplings;
+mod exact;
 mod figures;
 mod fixed_point;
 mod kernels;
+mod monte_carlo;
 mod naive;
 mod profiles;
 mod settings;
 mod support;
+mod theorems;
 mod views;

@@ -77,3 +77,22 @@ pub fn amp(s: &Dense, w: &Dense, t: f64, h: f64, iterations: usize) -> Vec<Vec<f
     }
     x
 }
+
+/// log Z, the magnetisations, and the mean of s_i s_j for each entry of `w`, state by state.
+pub fn gibbs(w: &Matrix, fields: &[f64]) -> (f64, Vec<f64>, Vec<f64>) {
+    let spin = |state: usize, i: usize| 1.0 - 2.0 * (state >> i & 1) as f64;
+    let energy = |s: usize| {
+        w.entries().map(|(i, j, w)| w * spin(s, i) * spin(s, j)).sum::<f64>()
+            + (0..w.n).map(|i| fields[i] * spin(s, i)).sum::<f64>()
+    };
+    let energies: Vec<f64> = (0..1 << w.n).map(energy).collect();
+    let top = energies.iter().copied().fold(f64::MIN, f64::max);
+    let weights: Vec<f64> = energies.iter().map(|energy| (energy - top).exp()).collect();
+    let z: f64 = weights.iter().sum();
+    let mean = |f: &dyn Fn(usize) -> f64| weights.iter().enumerate().map(|(s, weight)| weight * f(s)).sum::<f64>() / z;
+    (
+        top + z.ln(),
+        (0..w.n).map(|i| mean(&|s| spin(s, i))).collect(),
+        w.entries().map(|(i, j, _)| mean(&|s| spin(s, i) * spin(s, j))).collect(),
+    )
+}

@@ -107,7 +107,12 @@ export class GlassFigure extends LitElement {
     this.reading = this.#drag ? undefined : this.figure.shown.read(this.figure.index, ...this.#pixel(event));
   }
 
-  #release(): void {
+  #pick(x: number, y: number): void {
+const changes = this.figure.shown.pick(this.figure.index, x, y);
+if (changes) announce(this, changes);
+}
+
+#release(): void {
     this.#drag = undefined;
   }
 
@@ -131,7 +136,8 @@ export class GlassFigure extends LitElement {
       announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
     else if (arrow) this.reading = shown.step(index, this.reading?.x, this.reading?.y, ...arrow);
     else if (factor && zoom) this.#zoom(factor, CENTRE);
-    else if (event.key === "Escape" && this.reading) this.reading = undefined;
+    else if (event.key === "Enter" && this.reading) this.#pick(this.reading.x, this.reading.y);
+else if (event.key === "Escape" && this.reading) this.reading = undefined;
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -152,6 +158,7 @@ export class GlassFigure extends LitElement {
           @lostpointercapture=${this.#release}
           @pointerleave=${this.#leave}
           @blur=${this.#leave}
+          @click=${(event: MouseEvent) => this.#pick(...this.#pixel(event))}
           @dblclick=${(event: MouseEvent) => this.#zoom(0.25, this.#fractions(event))}
           @wheel=${{ handleEvent: (event: WheelEvent) => this.#wheel(event), passive: !zoom }}
           @keydown=${this.#key}

@@ -31,7 +31,7 @@ use random_graphs::Regular;
 
 /// A valid S. Clones share their storage.
 #[derive(Clone)]
-pub struct Profile(Rc<Form>);
+pub struct Profile(Rc<Form>, Extremes);
 
 enum Form {
     Structured(Box<dyn Structure>),
@@ -48,12 +48,21 @@ pub enum Entries<'a> {
 }
 
 impl Profile {
+    fn new(form: Form) -> Self {
+        let extremes = match &form {
+            Form::Structured(structure) => structure.extremes(),
+            Form::Listed(graph) => graph.extremes(),
+            Form::Regular(regular, _) => regular.extremes(),
+        };
+        Self(Rc::new(form), extremes)
+    }
+
     fn structured(structure: impl Structure + 'static) -> Self {
-        Self(Rc::new(Form::Structured(Box::new(structure))))
+        Self::new(Form::Structured(Box::new(structure)))
     }
 
     fn listed(graph: Graph) -> Self {
-        Self(Rc::new(Form::Listed(graph)))
+        Self::new(Form::Listed(graph))
     }
 
     /// The classical model, s_ij = 1/n.
@@ -79,7 +88,7 @@ impl Profile {
 
     /// s_ij = 1/degree on a random regular graph.
     pub fn regular(n: usize, degree: usize, seed: u32) -> Result<Self> {
-        Ok(Self(Rc::new(Form::Regular(Regular::new(n, degree, seed)?, OnceCell::new()))))
+        Ok(Self::new(Form::Regular(Regular::new(n, degree, seed)?, OnceCell::new())))
     }
 
     /// s_ij = 1/degree on an Erdos-Renyi graph of that mean degree.
@@ -110,21 +119,18 @@ impl Profile {
         }
     }
 
-    fn extremes(&self) -> Extremes {
-        match &*self.0 {
-            Form::Structured(structure) => structure.extremes(),
-            Form::Listed(graph) => graph.extremes(),
-            Form::Regular(regular, _) => regular.extremes(),
-        }
+    /// The rule behind the profile, if it has one.
+    pub fn structure(&self) -> Option<&dyn Structure> {
+        if let Form::Structured(structure) = &*self.0 { Some(structure.as_ref()) } else { None }
     }
 
     /// The number of pairs i < j with s_ij > 0.
     pub fn pairs(&self) -> u64 {
-        self.extremes().pairs
+        self.1.pairs
     }
 
     pub fn assumptions(&self) -> Assumptions {
-        Assumptions::new(self.n(), self.extremes())
+        Assumptions::new(self.n(), self.1)
     }
 
     /// The sites in classes. An open band merges the sites more than `depth` half-widths from both
@@ -139,8 +145,7 @@ impl Profile {
 
     /// Refuses a profile with too many couplings to store or list.
     pub fn check_storable(&self) -> Result<()> {
-        let is_structured = matches!(*self.0, Form::Structured(_));
-        let limit = if is_structured { MOST_STRUCTURED_PAIRS } else { MOST_LISTED_PAIRS };
+        let limit = if self.structure().is_some() { MOST_STRUCTURED_PAIRS } else { MOST_LISTED_PAIRS };
         check_pairs("n", self.pairs(), limit, "use fewer sites or fewer neighbours per site")
     }
 

@@ -1,0 +1,76 @@
+//! Means and fits, each with its standard error.
+
+use serde::{Deserialize, Serialize};
+
+use super::sums::sum;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Estimate {
+    pub value: f64,
+    /// One standard error.
+    pub error: f64,
+}
+
+fn average(values: &[f64]) -> f64 {
+    sum(values.len(), |k| values[k]) / values.len() as f64
+}
+
+/// Unbiased, from at least two values.
+pub fn variance(values: &[f64]) -> f64 {
+    let centre = average(values);
+    sum(values.len(), |k| (values[k] - centre) * (values[k] - centre)) / (values.len() - 1) as f64
+}
+
+/// The mean of at least two independent values.
+pub fn mean(values: &[f64]) -> Estimate {
+    Estimate { value: average(values), error: (variance(values) / values.len() as f64).sqrt() }
+}
+
+/// The mean of `values`, sharpened by `controls` that are known to have mean 0: the intercept of the
+/// regression on them. It needs more values than controls plus one.
+pub fn controlled_mean(values: &[f64], mut controls: Vec<Vec<f64>>) -> Estimate {
+    let (count, mut rest) = (values.len(), values.to_vec());
+    let (mut used, mut leverage) = (0, 1.0 / count as f64);
+    while let Some(control) = controls.pop() {
+        let centre = average(&control);
+        let size = sum(count, |k| (control[k] - centre) * (control[k] - centre));
+        // A control that does not vary, as at h = 0, says nothing.
+        if size <= 1e-26 * count as f64 {
+            continue;
+        }
+        for other in controls.iter_mut().chain([&mut rest]) {
+            let slope = sum(count, |k| (control[k] - centre) * other[k]) / size;
+            other.iter_mut().zip(&control).for_each(|(other, control)| *other -= slope * control);
+        }
+        (used, leverage) = (used + 1, leverage + centre * centre / size);
+    }
+    let residual = variance(&rest) * (count - 1) as f64 / (count - 1 - used) as f64;
+    Estimate { value: average(&rest), error: (residual * leverage).sqrt() }
+}
+
+/// y = prefactor x^slope.
+#[derive(Clone, Copy, Debug)]
+pub struct PowerLaw {
+    pub prefactor: f64,
+    /// Its error comes from those of the points alone, not from any bend in the curve.
+    pub slope: Estimate,
+}
+
+impl PowerLaw {
+    /// The least-squares line in logs, if there are two points or more and all lie clearly above 0.
+    pub fn fit(points: &[(f64, Estimate)]) -> Option<Self> {
+        if points.len() < 2 || points.iter().any(|(_, y)| y.value <= 2.0 * y.error) {
+            return None;
+        }
+        let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().map(|(x, y)| (libm::log(*x), libm::log(y.value))).unzip();
+        let (centre, size) = (average(&xs), variance(&xs) * (xs.len() - 1) as f64);
+        let weight = |k: usize| (xs[k] - centre) / size;
+        let value = sum(xs.len(), |k| weight(k) * ys[k]);
+        let error = (0..xs.len()).map(|k| weight(k) * points[k].1.error / points[k].1.value).fold(0.0, libm::hypot);
+        Some(Self { prefactor: libm::exp(average(&ys) - value * centre), slope: Estimate { value, error } })
+    }
+
+    pub fn at(&self, x: f64) -> f64 {
+        self.prefactor * libm::pow(x, self.slope.value)
+    }
+}

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::error::{Result, refuse};
+use crate::formats::{check_file_rows, matrix_market, site_table};
 use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::matrix::Matrix;
@@ -50,19 +51,28 @@ pub enum Answer {
     Matrix(Matrix),
     Exact(Exact),
     Sampled(Sampled),
+    File(String),
 }
 
 impl Call {
-    pub fn read(name: &str, model: &Input, options: &Input) -> Result<Self> {
-        let (work, parameters): (_, &[Parameter]) = match name {
+    fn options_of(name: &str) -> Result<(Work, &'static [Parameter])> {
+        Ok(match name {
             "solve" => (Work::Solve, &[]),
             "amp" => (Work::Amp, &[SEED, ITERATIONS, METHOD, DAMPING]),
             "exact" => (Work::Exact, &[SEED, FIELDS]),
             "monteCarlo" => (Work::MonteCarlo, &[SEED, FIELDS, CHAINS, SWEEPS]),
             "variances" => (Work::Variances, &[]),
             "couplings" => (Work::Couplings, &[SEED]),
-            _ => refuse!(name, "is not a call"),
-        };
+            _ => refuse!(
+                "call",
+                "is {}; give solve, amp, exact, monteCarlo, variances or couplings",
+                Input::Text(name.into())
+            ),
+        })
+    }
+
+    pub fn read(name: &str, model: &Input, options: &Input) -> Result<Self> {
+        let (work, parameters) = Self::options_of(name)?;
         let required: &[&str] = match work {
             Work::Variances => &["profile"],
             Work::Couplings => &["profile", "t"],
@@ -78,25 +88,68 @@ impl Call {
         Ok(Self { work, recipe: model.recipe().clone(), t: model.number("t"), h: model.number("h"), fields, options })
     }
 
+    /// The call on a view's model, with those of its options that the view has.
+    pub fn of_view(name: &str, parameters: &Input) -> Result<Self> {
+        let fields = parameters.fields("the parameters")?;
+        let among = |known: &[Parameter]| {
+            Input::Object(
+                fields.iter().filter(|field| known.iter().any(|known| known.name == field.0)).cloned().collect(),
+            )
+        };
+        Self::read(name, &among(MODEL), &among(Self::options_of(name)?.1))
+    }
+
+    /// The answer as a file: Matrix Market for a matrix, else CSV.
+    pub async fn file(self, progress: Progress<'_>) -> Result<Answer> {
+        let comment = match self.work {
+            Work::Variances => "glasslab: variances S".into(),
+            Work::Couplings => format!("glasslab: couplings W at t = {}, seed {}", self.t, self.options.seed()),
+            _ => String::new(),
+        };
+        let model = self.model().await?;
+        if !comment.is_empty() {
+            check_file_rows(model.profile().pairs())?;
+        }
+        Ok(Answer::File(match self.work_on(&model, progress).await? {
+            Answer::Matrix(matrix) => matrix_market(&matrix, &comment).await,
+            Answer::Solution(q, summary) => site_table(&[("q", &q)], &[("regime", summary.regime.name())]).await,
+            Answer::Estimate(estimate) => {
+                site_table(&[("m", &estimate.m)], &[("status", estimate.status.name())]).await
+            }
+            Answer::Exact(exact) => site_table(&[("m", &exact.m)], &[]).await,
+            Answer::Sampled(run) => {
+                site_table(&[("m", &run.m), ("mError", &run.m_error)], &[("mixed", &run.mixed.to_string())]).await
+            }
+            Answer::File(text) => text,
+        }))
+    }
+
     pub async fn answer(self, progress: Progress<'_>) -> Result<Answer> {
-        let model = Model::new(self.recipe.build().await?, self.t, self.h)?;
-        let (options, fields) = (&self.options, self.fields.map(|fields| fields.numbers()));
+        self.work_on(&self.model().await?, progress).await
+    }
+
+    async fn model(&self) -> Result<Model> {
+        Model::new(self.recipe.build().await?, self.t, self.h)
+    }
+
+    async fn work_on(&self, model: &Model, progress: Progress<'_>) -> Result<Answer> {
+        let (options, fields) = (&self.options, self.fields.as_ref().map(|fields| fields.numbers()));
         let disorder = || Disorder::new(options.seed(), 0);
         Ok(match self.work {
-            Work::Solve => solve(&model).await.map(|(q, summary)| Answer::Solution(q, summary))?,
+            Work::Solve => solve(model).await.map(|(q, summary)| Answer::Solution(q, summary))?,
             Work::Amp => {
                 let (method, iterations) = (Method::ALL[options.choice("method")], options.whole("iterations"));
                 let iteration = Iteration { method, iterations, damping: options.number("damping") };
-                Answer::Estimate(amp(&model, disorder(), iteration, progress).await?)
+                Answer::Estimate(amp(model, disorder(), iteration, progress).await?)
             }
-            Work::Exact => Answer::Exact(exact(&model, disorder(), fields, progress).await?),
+            Work::Exact => Answer::Exact(exact(model, disorder(), fields, progress).await?),
             Work::MonteCarlo => {
                 let budget =
                     Budget { seed: options.seed(), chains: options.whole("chains"), sweeps: options.whole("sweeps") };
-                Answer::Sampled(monte_carlo(&model, disorder(), fields, budget, progress).await?)
+                Answer::Sampled(monte_carlo(model, disorder(), fields, budget, progress).await?)
             }
             Work::Variances => Answer::Matrix(model.profile().variances().await?),
-            Work::Couplings => Answer::Matrix(disorder().matrix(&model).await?),
+            Work::Couplings => Answer::Matrix(disorder().matrix(model).await?),
         })
     }
 }

@@ -30,12 +30,20 @@ macro_rules! refuse {
 }
 pub(crate) use refuse;
 
-/// A number as a user would type it in JavaScript, for messages.
-pub(crate) fn typed(value: f64) -> String {
-    match value {
-        f64::INFINITY => "Infinity".into(),
-        f64::NEG_INFINITY => "-Infinity".into(),
-        _ if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) => format!("{value:e}"),
-        _ => value.to_string(),
+/// A number as a user would type it in JavaScript. It reads back as exactly the same number.
+pub(crate) struct Typed(pub f64);
+
+impl std::fmt::Display for Typed {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            f64::INFINITY => out.write_str("Infinity"),
+            f64::NEG_INFINITY => out.write_str("-Infinity"),
+            value if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) => write!(out, "{value:e}"),
+            value => write!(out, "{value}"),
+        }
     }
+}
+
+pub(crate) fn typed(value: f64) -> String {
+    Typed(value).to_string()
 }

@@ -19,6 +19,8 @@ pub mod calls;
 mod error;
 pub mod experiments;
 pub mod figure;
+pub mod formats;
+pub mod link;
 pub mod model;
 pub mod numeric;
 pub mod settings;

@@ -16,13 +16,13 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
   const pool = new Pool(await loadWasm(), workers);
 
   const call =
-    <Result>(name: string) =>
+    <Result>(name: string, asFile = false) =>
     async (given: object, allOptions?: Options): Promise<Result> => {
       const [listeners, rest] = split(allOptions);
       const [model, options] = [packed(given), packed(rest)];
       // Checking here refuses bad input at once, however busy the workers are.
-      Job.call(name, model, options).free();
-      const { copy, buffers } = snapshot({ call: name, model, options });
+      Job.call(name, model, options, asFile).free();
+      const { copy, buffers } = snapshot({ call: name, model, options, asFile });
       const result = await pool.run(copy, { ...listeners, buffers });
       listeners.onProgress?.(1);
       return result as Result;
@@ -35,6 +35,7 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
     monteCarlo: call("monteCarlo"),
     variances: call("variances"),
     couplings: call("couplings"),
+    file: (name, model, options) => call<Uint8Array>(String(name), true)(model, options),
     async run(view, given, options) {
       const [among, parameters] = split(given);
       const [beside, unknown] = split(options);
@@ -72,7 +73,7 @@ async function run(pool: Pool, view: string, parameters: unknown, { signal, onPr
   try {
     await tasks.start({ view, parameters, flat: false }, () => onProgress?.(tasks.progress));
     const shown = tasks.report();
-    const report = shown?.exported();
+    const report = shown?.exported("index.html");
     shown?.free();
     return report as Report;
   } finally {

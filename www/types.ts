@@ -114,6 +114,8 @@ export interface Estimate {
 }
 
 export interface Report {
+  /** Reproduces the figures in the app, relative to its folder. A large matrix has no link. */
+  link: string | undefined;
   values: Record<string, number | boolean | string>;
   notes: string[];
   figures: { title: string; svg: string; csv: string }[];
@@ -150,6 +152,12 @@ export interface Lab {
   variances(model: Source & Partial<Model>, options?: Options): Promise<Matrix>;
   /** W: the one that every call with this seed uses. */
   couplings(model: Source & { t: number; h?: number }, options?: SampleOptions): Promise<Matrix>;
+  /** A call's answer as the bytes of a file: Matrix Market for S and W, else CSV with a row for each site. */
+  file(
+    call: "solve" | "amp" | "exact" | "monteCarlo" | "variances" | "couplings",
+    model: Model,
+    options?: AmpOptions & MonteCarloOptions,
+  ): Promise<Uint8Array>;
   /** A view's numbers and figures. `signal` and `onProgress` may also stand among the parameters. */
   run(view: string, parameters?: object, options?: Options): Promise<Report>;
   views(): View[];

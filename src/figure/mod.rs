@@ -7,6 +7,7 @@ pub mod heatmap;
 mod layout;
 mod legend;
 mod marks;
+pub mod png;
 pub mod probe;
 pub mod scene;
 pub mod svg;

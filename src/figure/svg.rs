@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::Figure;
-use super::scene::{Frame, ITALIC_FONT, Image, Paint, Point, Shape, UPRIGHT_FONT};
+use super::scene::{Frame, ITALIC_FONT, Paint, Point, Scene, Shape, UPRIGHT_FONT};
 use super::text::{Span, plain};
 use super::theme::Theme;
 
@@ -12,8 +12,14 @@ use super::theme::Theme;
 const WIDTH: f64 = 560.0;
 
 impl Figure {
-    pub fn svg(&self) -> String {
-        let scene = self.scene(WIDTH, self.height_at(WIDTH), Theme::Light);
+    /// The layout of exported files.
+    pub fn printed(&self) -> Scene {
+        self.scene(WIDTH, self.height_at(WIDTH), Theme::Light)
+    }
+
+    /// `link`, if there is one, reproduces the figure.
+    pub fn svg(&self, link: Option<&str>) -> String {
+        let scene = self.printed();
         let (width, height) = (scene.width, scene.height);
         let mut out = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="{UPRIGHT_FONT}" stroke-linecap="round" stroke-linejoin="round" xml:space="preserve">"#
@@ -23,6 +29,7 @@ impl Figure {
             escaped(&plain(&self.title)),
             escaped(&self.description())
         );
+        out.extend(link.map(|link| format!("<metadata>{}</metadata>\n", escaped(link))));
         out += r##"<rect width="100%" height="100%" fill="#fff"/>"##;
         for shape in &scene.shapes {
             out += "\n";
@@ -69,7 +76,7 @@ fn element(shape: &Shape) -> String {
         }
         Shape::Image { frame: Frame { left, top, width, height }, image } => format!(
             r#"<image x="{left:.2}" y="{top:.2}" width="{width:.2}" height="{height:.2}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
-            STANDARD.encode(png_of(image))
+            STANDARD.encode(super::png::encode(image, None, None))
         ),
     }
 }
@@ -86,13 +93,4 @@ fn typeset(spans: &[Span], size: f64) -> String {
         format!(r#"<tspan dy="{shift:.2}" font-size="{:.2}"{face}>{}</tspan>"#, span.size() * size, escaped(&span.text))
     };
     spans.iter().map(one).collect()
-}
-
-fn png_of(image: &Image) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, (image.pixels.len() / image.width) as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(image.pixels.as_flattened()));
-    assert!(written.is_ok(), "an image of the stated size can be written to memory");
-    bytes
 }

@@ -3,9 +3,12 @@
 use super::Figure;
 use super::text::plain;
 
-/// A label as a cell. A spreadsheet would run one that starts like a formula.
 fn label(markup: &str) -> String {
-    let text = plain(markup);
+    guarded(plain(markup))
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn guarded(text: String) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
 }
 
@@ -15,13 +18,16 @@ fn number(value: f64) -> String {
 
 impl Figure {
     /// The columns are the series, x and y; then `low` and `high` if any series has ranges; then
-    /// `value` if there is a heatmap, whose rows give the centres of its cells.
-    pub fn csv(&self) -> String {
+    /// `value` if there is a heatmap, whose rows give the centres of its cells. A `link` fills the first
+    /// row of a last column, since a comment would need an option in every reader.
+    pub fn csv(&self, link: Option<&str>) -> String {
+        let mut links = link.map(|link| ["link".into(), guarded(link.into())].into_iter());
         let has_ranges = self.series.iter().any(|series| !series.ranges.is_empty());
         let mut writer = csv::Writer::from_writer(Vec::new());
         let mut write = |[name, x, y, low, high, value]: [String; 6]| {
             let ranges = [low, high].into_iter().filter(|_| has_ranges);
             let cells = [name, x, y].into_iter().chain(ranges).chain(self.heatmap.as_ref().map(|_| value));
+            let cells = cells.chain(links.as_mut().map(|links| links.next().unwrap_or_default()));
             assert!(writer.write_record(cells).is_ok(), "rows of equal length can be written to memory");
         };
         write(["series", &self.x.label, &self.y.label, "low", "high", "value"].map(label));

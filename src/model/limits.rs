@@ -8,6 +8,7 @@ pub const MOST_SITES: usize = 10_000_000;
 pub const MOST_BLOCKS: usize = 2048;
 pub const MOST_STRUCTURED_PAIRS: u64 = 1 << 27;
 pub const MOST_LISTED_PAIRS: u64 = 1 << 25;
+pub const MOST_FILE_ROWS: u64 = 1 << 23;
 /// Exact work is limited to 2 to this power states.
 pub const MOST_EXACT_BITS: usize = 36;
 pub const WIDEST_TRANSFER: usize = 16;

@@ -5,7 +5,10 @@
 
 use super::profiles::{self, KINDS};
 use super::{Input, Kind, Parameter};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result, refuse, typed};
+
+/// The most numbers in a list that is written as an attribute.
+const LONGEST_LIST: usize = 1024;
 
 /// Names with their values. If a name repeats, the last one counts.
 pub type Attributes<'a> = [(&'a str, &'a str)];
@@ -46,6 +49,21 @@ fn parse(kind: Kind, text: &str) -> Input {
         Kind::Table => Input::List(text.split(';').filter(|row| !row.trim().is_empty()).map(list).collect()),
         _ => Input::Text(text.into()),
     }
+}
+
+/// A list or table as an attribute, if it is short enough for a link.
+pub fn list_text(list: &Input) -> Option<String> {
+    let text = match list {
+        Input::List(rows) if rows.first().is_some_and(|row| !matches!(row, Input::Number(_))) => {
+            let rows = (rows.len() <= LONGEST_LIST.isqrt()).then_some(rows)?;
+            rows.iter().map(list_text).collect::<Option<Vec<String>>>()?.join("; ")
+        }
+        _ => {
+            let column = list.column("").ok().filter(|column| column.count() <= LONGEST_LIST)?;
+            column.numbers().into_iter().map(typed).collect::<Vec<String>>().join(" ")
+        }
+    };
+    Some(text)
 }
 
 /// The parameters of a view or the fields of a profile, with the attributes that set them.

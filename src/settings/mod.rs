@@ -7,11 +7,13 @@ mod input;
 mod parameter;
 pub mod profiles;
 
-pub use input::Input;
+pub use input::{Input, shortened};
 pub use parameter::{H, Kind, Number, Parameter, SEED, T};
 
-use crate::error::{Result, refuse};
+use crate::error::{Result, refuse, typed};
 use crate::model::profile::Recipe;
+
+pub type Pairs = Vec<(String, String)>;
 
 /// A checked value.
 #[derive(Clone, Debug)]
@@ -20,7 +22,8 @@ enum Value {
     Number(Option<f64>),
     Choice(usize),
     Flag(bool),
-    Recipe(Recipe),
+    /// With the attributes that describe it, if any can.
+    Recipe(Recipe, Option<Pairs>),
     /// A list or table, left for its reader to check.
     Raw(Option<Input>),
 }
@@ -48,7 +51,7 @@ impl Settings {
                 if given.is_some() {
                     refuse!("couplings", "and profile are both given; keep one of them");
                 }
-                return Ok((parameter.name, Value::Recipe(profiles::read_couplings(couplings)?)));
+                return Ok((parameter.name, Value::Recipe(profiles::read_couplings(couplings)?, None)));
             }
             if given.is_none() && required.contains(&parameter.name) {
                 refuse!(parameter.name, "is missing; give {}", parameter.expected());
@@ -56,6 +59,27 @@ impl Settings {
             Ok((parameter.name, parameter.read(given)?))
         };
         parameters.iter().map(read).collect::<Result<_>>().map(Self)
+    }
+
+    /// Every value as an attribute, defaults included, so that a link never depends on them. `None` if
+    /// a value, such as a large matrix, has no place in a link.
+    pub fn attributes(&self, parameters: &[Parameter], in_profile: bool) -> Option<Pairs> {
+        let mut pairs = Vec::new();
+        for (parameter, (_, value)) in parameters.iter().zip(&self.0) {
+            let text = match (value, parameter.kind) {
+                (Value::Number(Some(number)), _) => typed(*number),
+                (Value::Choice(index), Kind::Choice(options)) => options[*index].0.into(),
+                (Value::Flag(flag), _) => flag.to_string(),
+                (Value::Raw(Some(list)), _) => attributes::list_text(list)?,
+                (Value::Recipe(_, fields), _) => {
+                    pairs.extend(fields.clone()?);
+                    continue;
+                }
+                _ => continue,
+            };
+            pairs.push((attributes::spelling(parameter.name, in_profile), text));
+        }
+        Some(pairs)
     }
 
     fn get(&self, name: &str) -> &Value {
@@ -91,7 +115,7 @@ impl Settings {
     }
 
     pub fn recipe(&self) -> &Recipe {
-        let Value::Recipe(recipe) = self.get("profile") else { unreachable!("a profile") };
+        let Value::Recipe(recipe, _) = self.get("profile") else { unreachable!("a profile") };
         recipe
     }
 

@@ -137,10 +137,10 @@ impl Parameter {
             }
             (_, Kind::Flag(flag), None) | (_, Kind::Flag(_), Some(&Input::Flag(flag))) => Some(Value::Flag(flag)),
             (_, Kind::List | Kind::Table, _) => Some(Value::Raw(given.cloned())),
-            (_, Kind::Profile(default), None) => {
-                Some(Value::Recipe(profiles::read(&attributes::profile(default, &[]))?))
+            (_, Kind::Profile(default), None) => return self.read(Some(&attributes::profile(default, &[]))),
+            (_, Kind::Profile(_), Some(profile @ Input::Object(_))) => {
+                Some(profiles::read(profile).map(|(recipe, pairs)| Value::Recipe(recipe, pairs))?)
             }
-            (_, Kind::Profile(_), Some(profile @ Input::Object(_))) => Some(Value::Recipe(profiles::read(profile)?)),
             _ => None,
         };
         match (value, given) {

@@ -1,6 +1,6 @@
 //! The kinds of profile, their fields, and how an object of those fields becomes a [`Recipe`].
 
-use super::{Input, Kind, Number, Parameter, Settings};
+use super::{Input, Kind, Number, Pairs, Parameter, Settings};
 use crate::error::{Result, refuse, typed};
 use crate::model::limits::{MOST_BLOCKS, MOST_SITES};
 use crate::model::profile::{MatrixSource, Preset, Recipe, Shape};
@@ -146,8 +146,8 @@ pub fn kind(name: &str) -> Option<&'static ProfileKind> {
     KINDS.iter().find(|kind| kind.name == name)
 }
 
-/// Reads `{ kind, ...fields }`.
-pub fn read(profile: &Input) -> Result<Recipe> {
+/// Reads `{ kind, ...fields }`, and spells it as attributes if it is small enough.
+pub fn read(profile: &Input) -> Result<(Recipe, Option<Pairs>)> {
     let named = profile.get("kind").unwrap_or(&Input::Other("missing"));
     let Some(kind) = (if let Input::Text(name) = named { kind(name) } else { None }) else {
         refuse!(
@@ -160,9 +160,17 @@ pub fn read(profile: &Input) -> Result<Recipe> {
     let required = if kind.name == "blocks" { blocks_required(&fields) } else { Ok(kind.required) };
     let settings = required
         .and_then(|required| Settings::read(&format!("a {} profile", kind.name), &fields, kind.fields, required));
-    let recipe = settings.and_then(|settings| (kind.recipe)(&settings)).map_err(|error| error.within("profile"))?;
+    let settings = settings.map_err(|error| error.within("profile"))?;
+    let recipe = (kind.recipe)(&settings).map_err(|error| error.within("profile"))?;
     recipe.check(false)?;
-    Ok(recipe)
+    let is_used = |name: &str| fields.get("sizes").is_none() || !["preset", "n"].contains(&name);
+    let spelt = |pairs: Pairs| {
+        [("profile".into(), kind.name.into())]
+            .into_iter()
+            .chain(pairs.into_iter().filter(|pair| is_used(&pair.0)))
+            .collect()
+    };
+    Ok((recipe, settings.attributes(kind.fields, true).map(spelt)))
 }
 
 /// Reads `{ n, rows, cols, values }` as fixed couplings.

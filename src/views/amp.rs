@@ -70,6 +70,7 @@ pub struct Outcome {
 impl View for AmpView {
     const NAME: &str = "amp";
     const TITLE: &str = "AMP iterations";
+    const SHARES_MODEL: bool = true;
     const PARAMETERS: &[Parameter] = &[
         PROFILE,
         T,

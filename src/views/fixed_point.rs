@@ -56,6 +56,7 @@ fn is_ranked(recipe: &Recipe) -> bool {
 impl View for FixedPointView {
     const NAME: &str = "fixed-point";
     const TITLE: &str = "Fixed point";
+    const SHARES_MODEL: bool = true;
     const PARAMETERS: &[Parameter] = &[
         PROFILE,
         T,

@@ -50,6 +50,7 @@ fn end_of_curve(t: f64) -> f64 {
 impl View for FreeEnergyView {
     const NAME: &str = "free-energy";
     const TITLE: &str = "Free energy";
+    const SHARES_MODEL: bool = true;
     const PARAMETERS: &[Parameter] = &[PROFILE, T, H];
 
     type Task = Task;

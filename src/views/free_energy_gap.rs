@@ -112,7 +112,7 @@ impl View for FreeEnergyGap {
             report.figures.push(figure);
         }
         report.note("“Direct” averages the exact (log $Z$)/$n$. “Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity. Bars are one standard error, and a mean at or below 0 has no place on these axes.");
-        report.note("The proof bounds the slope, not the height, so its line starts at the first point. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.");
+        report.note("The proof bounds the slope, −1/4, not the height, so its line starts at the first point. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.");
         Some(report)
     }
 }
@@ -144,7 +144,7 @@ fn draw(report: &mut Report, panel: &Panel, gathered: &[Vec<Sample>], is_proven:
     }
     if let Some(&(k, gap)) = guerra.first().filter(|_| is_proven) {
         figure = figure.with(line(
-            "proved slope −1/4",
+            "proved slope",
             Style::Line,
             Ink::Green,
             |x| gap.value * libm::pow(x / k, -0.25),

@@ -14,8 +14,8 @@ use crate::settings::{H, Kind, Parameter, Settings, T};
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::threshold;
 
-const COLUMNS: usize = 41;
-const ROWS: usize = 29;
+const COLUMNS: usize = 61;
+const ROWS: usize = 41;
 /// The grid is filled at every fourth node, then every second, then all.
 const STRIDES: [usize; 3] = [4, 2, 1];
 /// Points on the threshold, in tasks of four.
@@ -94,6 +94,7 @@ pub enum Outcome {
 impl View for PhaseDiagram {
     const NAME: &str = "phase-diagram";
     const TITLE: &str = "Phase diagram";
+    const SHARES_MODEL: bool = true;
     const PARAMETERS: &[Parameter] = &[
         PROFILE,
         T,

@@ -49,6 +49,7 @@ fn shows_couplings(settings: &Settings) -> bool {
 impl View for ProfileView {
     const NAME: &str = "profile";
     const TITLE: &str = "Variance profile";
+    const SHARES_MODEL: bool = true;
     const PARAMETERS: &[Parameter] = &[
         PROFILE,
         T,
@@ -158,7 +159,7 @@ fn check(report: &mut Report, settings: &Settings, assumptions: &Assumptions) {
 
 /// A small square picture of a kind of profile, row by row, from 0 to 1.
 pub fn icon(kind: &ProfileKind) -> Result<Vec<f64>> {
-    let recipe = profiles::read(&attributes::profile(&[("profile", kind.name)], kind.icon))?;
+    let (recipe, _) = profiles::read(&attributes::profile(&[("profile", kind.name)], kind.icon))?;
     let whole = Window::fitted(recipe.n(), 0, 0, recipe.n(), MOST_CELLS);
     let cells = finish(async { whole.of_variances(&recipe.build().await?).await })?;
     let top = crate::numeric::sums::largest(cells.iter().copied());

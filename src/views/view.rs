@@ -17,6 +17,8 @@ pub trait View: 'static {
     const NAME: &str;
     const TITLE: &str;
     const PARAMETERS: &[Parameter];
+    /// Whether, in the app, it shows the Lab's model instead of one of its own.
+    const SHARES_MODEL: bool = false;
 
     /// All that a piece of work depends on. A task that prints the same as before is not done again.
     type Task: Debug;
@@ -62,6 +64,7 @@ pub struct Entry {
     pub name: &'static str,
     pub title: &'static str,
     pub parameters: &'static [Parameter],
+    pub shares_model: bool,
     /// A key for each task of the plan.
     pub keys: fn(&Settings) -> Result<Vec<String>>,
     /// Starts the plan's task at a position.
@@ -75,6 +78,7 @@ impl Entry {
             name: V::NAME,
             title: V::TITLE,
             parameters: V::PARAMETERS,
+            shares_model: V::SHARES_MODEL,
             keys: |settings| Ok(V::plan(settings)?.iter().map(|task| format!("{} {task:?}", V::NAME)).collect()),
             start: |settings, index, outlet| {
                 let task = V::plan(settings)?.swap_remove(index);

@@ -50,6 +50,19 @@ pub fn paint(scene: &Scene, context: &Context, density: f64) -> Painted {
     Ok(())
 }
 
+/// The scene's pixels on white. It resizes the context's canvas.
+pub fn photograph(scene: &Scene, context: &Context, density: f64) -> Result<Image, JsValue> {
+    let (canvas, [width, height]) =
+        (context.canvas().ok_or(JsValue::NULL)?, [scene.width, scene.height].map(|side| (side * density).round()));
+    canvas.set_width(width as u32);
+    canvas.set_height(height as u32);
+    paint(scene, context, density)?;
+    context.set_global_composite_operation("destination-over")?;
+    fill_with(context, &Paint { rgb: (255, 255, 255), opacity: 1.0 }).fill_rect(0.0, 0.0, scene.width, scene.height);
+    let bytes = context.get_image_data(0.0, 0.0, width, height)?.data();
+    Ok(Image { width: width as usize, pixels: bytes.as_chunks().0.to_vec() })
+}
+
 fn trace(context: &Context, points: &[Point]) {
     context.begin_path();
     points.iter().for_each(|&(x, y)| context.line_to(x, y));

@@ -68,7 +68,7 @@ fn read_at(value: &JsValue, depth: usize) -> Input {
 }
 
 /// An object's fields, except those that are `undefined`.
-fn entries(object: &JsValue) -> Vec<(String, JsValue)> {
+pub fn entries(object: &JsValue) -> Vec<(String, JsValue)> {
     let pairs = Object::entries(object.unchecked_ref()).into_iter().map(JsCast::unchecked_into::<Array>);
     pairs
         .map(|pair| (pair.get(0).as_string().unwrap_or_default(), pair.get(1)))

@@ -7,7 +7,7 @@ use std::task::Poll;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use super::session::Plan;
+use super::plan::Plan;
 use super::{input, output};
 use crate::Result;
 use crate::calls::Call;
@@ -23,13 +23,23 @@ pub struct Job {
 #[wasm_bindgen]
 impl Job {
     /// One of the API's calls. Making the job checks the arguments and does no work.
-    pub fn call(name: &str, model: &JsValue, options: &JsValue) -> Result<Job> {
-        let call = Call::read(name, &input::read(model), &input::read(options))?;
+    pub fn call(name: &str, model: &JsValue, options: &JsValue, as_file: bool) -> Result<Job> {
+        Ok(Self::answering(Call::read(name, &input::read(model), &input::read(options))?, as_file))
+    }
+
+    /// A call on the model of a view's plan, as a file.
+    pub fn file(plan: &Plan, name: &str) -> Result<Job> {
+        Ok(Self::answering(Call::of_view(name, &plan.input).map_err(plan.spell)?, true))
+    }
+
+    fn answering(call: Call, as_file: bool) -> Self {
         let outlet = Rc::<Outlet>::default();
         let own = outlet.clone();
-        let work =
-            Box::pin(async move { call.answer(&|fraction| own.progress.set(fraction)).await.map(output::answer) });
-        Ok(Self { work, outlet })
+        let work = Box::pin(async move {
+            let progress = |fraction| own.progress.set(fraction);
+            if as_file { call.file(&progress).await } else { call.answer(&progress).await }.map(output::answer)
+        });
+        Self { work, outlet }
     }
 
     /// One task of a view's plan. Its result is an outcome's bytes.

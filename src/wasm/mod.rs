@@ -4,8 +4,10 @@ mod canvas;
 mod catalogue;
 mod input;
 mod job;
+mod links;
 mod output;
-mod session;
+mod plan;
+mod shown;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

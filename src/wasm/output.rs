@@ -1,6 +1,6 @@
 //! Answers and reports as JavaScript values. Long vectors cross as typed arrays.
 
-use js_sys::{Array, Float64Array, Uint32Array};
+use js_sys::{Array, Float64Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::{object, to_js};
@@ -35,6 +35,7 @@ pub fn answer(answer: Answer) -> JsValue {
             ("logZError", sampled.log_z_error.into()),
             ("temperatures", sampled.temperatures.into()),
         ]),
+        Answer::File(text) => Uint8Array::from(text.as_bytes()).into(),
         Answer::Matrix(matrix) => object([
             ("n", matrix.n.into()),
             ("rows", Uint32Array::from(&matrix.rows[..]).into()),
@@ -49,13 +50,18 @@ pub fn values(report: &Report) -> JsValue {
 }
 
 /// The result of `lab.run`.
-pub fn exported(report: &Report) -> JsValue {
+pub fn exported(report: &Report, link: Option<&str>) -> JsValue {
     let figures = report.figures.iter().map(|figure| {
-        object([("title", plain(&figure.title).into()), ("svg", figure.svg().into()), ("csv", figure.csv().into())])
+        object([
+            ("title", plain(&figure.title).into()),
+            ("svg", figure.svg(link).into()),
+            ("csv", figure.csv(link).into()),
+        ])
     });
     let notes = report.notes.iter().map(|note| JsValue::from(plain(note)));
     object([
         ("values", values(report)),
+        ("link", link.into()),
         ("notes", notes.collect::<Array>().into()),
         ("figures", figures.collect::<Array>().into()),
     ])

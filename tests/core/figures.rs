@@ -57,7 +57,7 @@ fn awkward_data_still_gives_a_figure() {
             points,
         ));
         assert_fits(&figure);
-        assert!(!figure.svg().contains("NaN") && !figure.csv().contains("NaN"));
+        assert!(!figure.svg(None).contains("NaN") && !figure.csv(None).contains("NaN"));
     }
 }
 
@@ -90,8 +90,8 @@ fn labels_stay_text() {
         Ink::Blue,
         [(1.0, -2.5)],
     ));
-    assert!(!figure.svg().contains("<script") && figure.svg().contains("&lt;script&gt;&amp;"));
-    assert_eq!(figure.csv(), "series,\"'=1+1,\"\"<script>&\",y\n\"'=1+1,\"\"<script>&\",1,-2.5\n");
+    assert!(!figure.svg(None).contains("<script") && figure.svg(None).contains("&lt;script&gt;&amp;"));
+    assert_eq!(figure.csv(None), "series,\"'=1+1,\"\"<script>&\",y\n\"'=1+1,\"\"<script>&\",1,-2.5\n");
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -1,14 +1,18 @@
 // The app: `dist/index.html`.
 
-import "../element/index.ts";
-import { startLabChapter } from "./lab-chapter.ts";
+import { defineElements } from "../element/define.ts";
+import { loadWasm } from "../engine/wasm.ts";
+import { App } from "./app.ts";
+import { keepPristinePage } from "./saved-page.ts";
 
-document.getElementById("theme")?.addEventListener("click", () => {
-  const root = document.documentElement;
-  const wasDark = root.dataset.theme
-    ? root.dataset.theme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = wasDark ? "light" : "dark";
-});
-
-void startLabChapter(document.getElementById("lab") as HTMLElement);
+keepPristinePage();
+// The link is applied before the elements exist, so that they never start on the wrong model.
+loadWasm()
+  .then(
+    () => new App(),
+    () => {
+      // Each view says why the core cannot start.
+      document.querySelector(".chapter")?.removeAttribute("hidden");
+    },
+  )
+  .finally(defineElements);

@@ -5,12 +5,22 @@ export type Attributes = Record<string, string>;
 /** New values for some attributes; `null` returns one to its default. */
 export type Changes = Record<string, string | null>;
 
-/** Attributes that configure the element itself, or that HTML gives every element under another name. */
-const OWN = ["view", "controls", "state", "loading", "class", "tabindex", "is", "contenteditable", "accesskey"];
+/** Attributes that configure the element itself, or that HTML gives every element without a property of that name. */
+const OWN = new Set(
+  "view controls state loading class tabindex is contenteditable accesskey inputmode exportparts itemprop markdown xmlns".split(
+    " ",
+  ),
+);
 
 /** Anything else is taken as a parameter, so that a misspelt one is reported instead of ignored. */
 export function isParameter(name: string): boolean {
-  return /^(?!data-|aria-)[a-z]/.test(name) && !OWN.includes(name) && !(name in HTMLElement.prototype);
+  const isHandler = name.startsWith("on") && name !== "onsager";
+  return (
+    /^(?!data-|aria-)[a-z][\w-]*$/i.test(name) &&
+    !OWN.has(name.toLowerCase()) &&
+    !isHandler &&
+    !(name in HTMLElement.prototype)
+  );
 }
 
 export function parametersOf(element: Element): Attributes {
@@ -23,6 +33,12 @@ export function applyChanges(element: Element, changes: Changes): void {
     if (value === null) element.removeAttribute(name);
     else if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
+}
+
+/** Makes these the element's only parameters. */
+export function setParameters(element: Element, parameters: Attributes): void {
+  const cleared = Object.keys(parametersOf(element)).map((name) => [name, null]);
+  applyChanges(element, { ...Object.fromEntries(cleared), ...parameters });
 }
 
 export function announce(source: Element, changes: Changes): void {

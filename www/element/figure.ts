@@ -108,11 +108,11 @@ export class GlassFigure extends LitElement {
   }
 
   #pick(x: number, y: number): void {
-const changes = this.figure.shown.pick(this.figure.index, x, y);
-if (changes) announce(this, changes);
-}
+    const changes = this.figure.shown.pick(this.figure.index, x, y);
+    if (changes) announce(this, changes);
+  }
 
-#release(): void {
+  #release(): void {
     this.#drag = undefined;
   }
 
@@ -137,7 +137,7 @@ if (changes) announce(this, changes);
     else if (arrow) this.reading = shown.step(index, this.reading?.x, this.reading?.y, ...arrow);
     else if (factor && zoom) this.#zoom(factor, CENTRE);
     else if (event.key === "Enter" && this.reading) this.#pick(this.reading.x, this.reading.y);
-else if (event.key === "Escape" && this.reading) this.reading = undefined;
+    else if (event.key === "Escape" && this.reading) this.reading = undefined;
     else return;
     event.preventDefault();
     event.stopPropagation();

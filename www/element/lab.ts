@@ -47,6 +47,16 @@ export class GlassLab extends LitElement {
     { rootMargin: "200px" },
   );
 
+  /** The report on show. It is freed when the next one arrives. */
+  get shown(): Shown | undefined {
+    return this.#shown;
+  }
+
+  /** Whether the picture is finished, and is the one that the attributes ask for. */
+  get isCurrent(): boolean {
+    return this.getAttribute("state") === "done" && !this.#isStopped;
+  }
+
   get #mayRun(): boolean {
     return this.isConnected && (this.#isInSight || this.getAttribute("loading") === "eager");
   }

@@ -18,8 +18,13 @@ export interface Listener {
   onEnd(error?: unknown): void;
 }
 
-/** All the elements of a page share one pool. */
 let pool: Pool | undefined;
+
+/** All the elements of a page share one pool. */
+export function pagePool(module: WebAssembly.Module): Pool {
+  pool ??= new Pool(module);
+  return pool;
+}
 
 export class Runner {
   readonly #tasks: Tasks;
@@ -31,8 +36,7 @@ export class Runner {
   #draftTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(module: WebAssembly.Module, listener: Listener) {
-    pool ??= new Pool(module);
-    this.#tasks = new Tasks(pool);
+    this.#tasks = new Tasks(pagePool(module));
     this.#listener = listener;
   }
 

@@ -4,6 +4,7 @@ export interface CallRequest {
   call: string;
   model: unknown;
   options: unknown;
+  asFile: boolean;
 }
 
 /** A view with its parameters: as in the API or, if `flat`, as attributes. */
@@ -13,7 +14,8 @@ export interface ViewRequest {
   flat: boolean;
 }
 
-export type Request = CallRequest | (ViewRequest & { task: number });
+/** A call, one task of a view, or a call on a view's model as a file. */
+export type Request = CallRequest | (ViewRequest & ({ task: number } | { file: string }));
 
 export type ToWorker = { module: WebAssembly.Module } | { request: Request } | "cancel";
 

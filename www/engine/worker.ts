@@ -41,11 +41,13 @@ function listen(): Promise<unknown> {
 }
 
 function begin(request: Request): Job {
-  if ("call" in request) return Job.call(request.call, request.model, request.options);
+  if ("call" in request) return Job.call(request.call, request.model, request.options, request.asFile);
   const plan = new Plan(request.view, request.parameters, request.flat);
-  const job = Job.task(plan, request.task);
-  plan.free();
-  return job;
+  try {
+    return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.file);
+  } finally {
+    plan.free();
+  }
 }
 
 async function serve(request: Request): Promise<void> {

@@ -27,7 +27,7 @@ function compile() {
   const compiled = `target/${TARGET}/release/glasslab.wasm`;
   if (!existsSync(OPTIMISED) || statSync(OPTIMISED).mtimeMs < statSync(compiled).mtimeMs) {
     run("wasm-bindgen", compiled, "--target", "web", "--omit-default-module-path", "--out-dir", BOUND);
-    run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, "-O1", "--strip-debug", "--output", OPTIMISED);
+    run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, "-Oz", "--strip-debug", "--output", OPTIMISED);
   }
   return gzipSync(readFileSync(OPTIMISED), { level: 9 }).toString("base64");
 }
@@ -72,6 +72,7 @@ export async function build() {
     ),
     "glasslab.js": await bundle("www/element/index.ts", { define }),
     "glasslab.mjs": await bundle("www/lab.ts", { define, format: "esm" }),
+    "widget.mjs": await bundle("www/widget.ts", { define, format: "esm" }),
     "glasslab.d.mts": `${readFileSync("www/types.ts", "utf8")}\n${entry}`,
   };
   mkdirSync("dist", { recursive: true });

@@ -1,60 +1,21 @@
-//! A view on the page's own thread: its plan, and the report made from the outcomes so far.
+//! A report on the page's own thread: painted, read under the cursor, and exported.
 
-use js_sys::{Array, Uint8Array};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
-use super::{canvas, input, object, output, to_js};
+use super::{canvas, links, object, output, to_js};
+use crate::figure::png;
 use crate::figure::scene::Scene;
 use crate::figure::text::{Span, spans};
 use crate::figure::theme::Theme;
-use crate::settings::{Settings, attributes};
-use crate::views::{self, Entry, Report, Tone, Zoom};
-use crate::{Error, Result};
+use crate::link::Link;
+use crate::settings::Pairs;
+use crate::views::{Entry, Report, Tone, Zoom};
 
-/// A view with checked settings.
-#[wasm_bindgen]
-pub struct Plan {
-    pub(super) entry: &'static Entry,
-    pub(super) settings: Settings,
-    /// Words an error for whoever gave the settings.
-    pub(super) spell: fn(Error) -> Error,
-}
-
-#[wasm_bindgen]
-impl Plan {
-    /// `parameters` are as in the API or, if `flat`, an object of attributes.
-    #[wasm_bindgen(constructor)]
-    pub fn new(view: &str, parameters: &JsValue, flat: bool) -> Result<Plan> {
-        let entry = views::find(view)?;
-        let (input, spell): (_, fn(Error) -> Error) = match flat {
-            true => (
-                input::with_attributes(parameters, |given| attributes::to_input(entry.parameters, given))?,
-                attributes::respell,
-            ),
-            false => (input::read(parameters), |error| error),
-        };
-        Ok(Self { entry, settings: entry.read(&input).map_err(spell)?, spell })
-    }
-
-    /// One key for each task. Equal keys mean equal outcomes.
-    pub fn keys(&self) -> Result<Vec<String>> {
-        (self.entry.keys)(&self.settings).map_err(self.spell)
-    }
-
-    /// What can be shown from these outcomes, if anything.
-    pub fn report(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "(Uint8Array | undefined)[]")] outcomes: &Array,
-    ) -> Option<Shown> {
-        let outcomes: Vec<Option<Vec<u8>>> =
-            outcomes.iter().map(|bytes| bytes.dyn_ref().map(Uint8Array::to_vec)).collect();
-        let report = (self.entry.report)(&self.settings, &outcomes.iter().map(Option::as_deref).collect::<Vec<_>>())?;
-        Some(Shown { scenes: report.figures.iter().map(|_| None).collect(), report })
-    }
-}
+/// Device pixels to each CSS pixel in an exported PNG: 384 dots per inch.
+const PRINT_DENSITY: f64 = 4.0;
 
 #[derive(Serialize, Tsify)]
 pub struct ReadoutText {
@@ -88,8 +49,22 @@ pub struct ReadingText {
 /// A report, with the scene last painted for each of its figures.
 #[wasm_bindgen]
 pub struct Shown {
+    entry: &'static Entry,
+    /// The settings of this very report, if attributes can hold them.
+    attributes: Option<Pairs>,
     report: Report,
     scenes: Vec<Option<Scene>>,
+}
+
+impl Shown {
+    pub fn new(entry: &'static Entry, attributes: Option<Pairs>, report: Report) -> Self {
+        Self { entry, attributes, scenes: report.figures.iter().map(|_| None).collect(), report }
+    }
+
+    /// The address that reproduces the report, in the app at `page`.
+    fn link(&self, page: &str) -> Option<String> {
+        Some(format!("{page}#{}", Link::of(self.entry, self.attributes.clone()?).and_then(|link| link.format()).ok()?))
+    }
 }
 
 #[wasm_bindgen]
@@ -117,8 +92,28 @@ impl Shown {
     }
 
     #[wasm_bindgen(unchecked_return_type = "unknown")]
-    pub fn exported(&self) -> JsValue {
-        output::exported(&self.report)
+    pub fn exported(&self, page: &str) -> JsValue {
+        output::exported(&self.report, self.link(page).as_deref())
+    }
+
+    /// Every parameter of this report, defaults included.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, string> | undefined")]
+    pub fn attributes(&self) -> JsValue {
+        self.attributes.as_ref().map_or(JsValue::UNDEFINED, links::to_object)
+    }
+
+    pub fn svg(&self, figure: usize, page: &str) -> String {
+        self.report.figures[figure].svg(self.link(page).as_deref())
+    }
+
+    pub fn csv(&self, figure: usize, page: &str) -> String {
+        self.report.figures[figure].csv(self.link(page).as_deref())
+    }
+
+    /// A PNG file. `context` is for working, and its canvas is resized.
+    pub fn png(&self, figure: usize, page: &str, context: &CanvasRenderingContext2d) -> Result<Vec<u8>, JsValue> {
+        let image = canvas::photograph(&self.report.figures[figure].printed(), context, PRINT_DENSITY)?;
+        Ok(png::encode(&image, Some(96.0 * PRINT_DENSITY), self.link(page).as_deref()))
     }
 
     pub fn height(&self, figure: usize, width: f64) -> f64 {
@@ -133,7 +128,7 @@ impl Shown {
         width: f64,
         density: f64,
         dark: bool,
-    ) -> std::result::Result<(), JsValue> {
+    ) -> Result<(), JsValue> {
         let theme = if dark { Theme::Dark } else { Theme::Light };
         let scene = self.report.figures[figure].scene(width, self.height(figure, width), theme);
         canvas::paint(self.scenes[figure].insert(scene), context, density)

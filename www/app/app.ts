@@ -1,0 +1,142 @@
+// Ties the page to its state: which chapter shows, each view's attributes, and the address bar.
+
+import { formatLink, isShared, parseLink, type State } from "#wasm";
+import { applyChanges, type Changes, parametersOf, setParameters } from "../element/attributes.ts";
+import type { GlassLab } from "../element/lab.ts";
+import { AddressBar } from "./address-bar.ts";
+import { ModelPanel } from "./model-panel.ts";
+import { part, parts } from "./parts.ts";
+import { openShare } from "./share.ts";
+
+const nameOf = (element: Element) => element.getAttribute("view") ?? "";
+
+export class App {
+  readonly #views = parts<GlassLab>(".chapter glass-lab");
+  readonly #alone = part<GlassLab>("#alone");
+  readonly #address = new AddressBar((link) => this.#open(link));
+  readonly #panel = new ModelPanel(this.#view("free-energy"), (changes) => this.#changeModel(changes));
+  #front = "";
+  #isEmbedded = false;
+
+  constructor() {
+    for (const view of this.#views) {
+      view.addEventListener("glass-change", (event) => this.#changed(view, (event as CustomEvent<Changes>).detail));
+      const card = view.closest(".card") as HTMLElement;
+      card.querySelector("h2")?.after(this.#shareButton(view));
+      for (const button of parts("button[data-try]", card)) {
+        button.addEventListener("click", () => this.#tryOut(view, button.dataset.try ?? ""));
+      }
+    }
+    for (const tab of parts<HTMLAnchorElement>("nav a")) {
+      tab.addEventListener("click", (event) => {
+        event.preventDefault();
+        this.#bringForward(parseLink(tab.hash).view);
+        this.#address.record(formatLink(this.#state()), true);
+      });
+    }
+    part("#share").addEventListener("click", () => this.#share(this.#view(this.#front)));
+    part("#theme").addEventListener("click", () => {
+      const isDark =
+        (document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) ===
+        "dark";
+      document.documentElement.dataset.theme = isDark ? "light" : "dark";
+      this.#record();
+    });
+    this.#open(this.#address.current());
+  }
+
+  #view(name: string): GlassLab {
+    return part<GlassLab>(`.chapter glass-lab[view="${name}"]`);
+  }
+
+  #state(): State {
+    const attributes = Object.fromEntries(this.#views.map((view) => [nameOf(view), parametersOf(view)]));
+    return {
+      view: this.#front,
+      embed: false,
+      controls: undefined,
+      theme: document.documentElement.dataset.theme,
+      attributes,
+    };
+  }
+
+  #record(): void {
+    // An iframe's history is its host's, which a figure must leave alone.
+    if (!this.#isEmbedded) this.#address.record(formatLink(this.#state()));
+  }
+
+  #open(link: string): void {
+    const message = part("#link-error");
+    let state: State;
+    try {
+      state = parseLink(link);
+      message.hidden = true;
+    } catch (error) {
+      message.textContent = `This link cannot be opened: ${(error as Error).message}.`;
+      message.hidden = false;
+      if (this.#front) return;
+      state = parseLink("");
+    }
+    applyChanges(document.documentElement, {
+      "data-theme": state.theme ?? null,
+      "data-embed": state.embed ? "" : null,
+    });
+    this.#isEmbedded = state.embed;
+    this.#alone.hidden = !state.embed;
+    if (state.embed) {
+      this.#bringForward("");
+      applyChanges(this.#alone, { view: state.view, controls: state.controls ?? null });
+      setParameters(this.#alone, state.attributes[state.view] ?? {});
+      return;
+    }
+    for (const view of this.#views) setParameters(view, state.attributes[nameOf(view)] ?? {});
+    this.#panel.refresh();
+    const hasMoved = state.view !== this.#front;
+    this.#bringForward(state.view);
+    const card = this.#view(state.view).closest(".card");
+    if (hasMoved && !card?.matches("#lab *, :first-of-type")) card?.scrollIntoView();
+  }
+
+  /** Shows the chapter that holds a view. */
+  #bringForward(name: string): void {
+    this.#front = name;
+    for (const chapter of parts(".chapter")) {
+      chapter.hidden = !chapter.querySelector(`glass-lab[view="${name}"]`);
+      applyChanges(part(`nav a[data-chapter="${chapter.id}"]`), { "aria-current": chapter.hidden ? null : "page" });
+    }
+    // The Lab's views are one picture, so all four start at once. Other views wait until they are in sight.
+    for (const view of parts("#lab glass-lab")) applyChanges(view, { loading: part("#lab").hidden ? null : "eager" });
+  }
+
+  /** Passes the shared part of a view's changes on to the views that share its model. */
+  #changed(source: GlassLab, changes: Changes): void {
+    this.#front = nameOf(source);
+    this.#changeModel(Object.fromEntries(Object.entries(changes).filter(([name]) => isShared(nameOf(source), name))));
+  }
+
+  #changeModel(changes: Changes): void {
+    for (const view of this.#views) if (isShared(nameOf(view), "t")) applyChanges(view, changes);
+    if ("profile" in changes) applyChanges(this.#view("profile"), { span: null, row: null, column: null });
+    this.#panel.refresh();
+    this.#record();
+  }
+
+  /** Sets a view to its defaults but for these parameters. */
+  #tryOut(view: GlassLab, parameters: string): void {
+    const cleared = Object.keys(parametersOf(view)).map((name) => [name, null]);
+    const changes = Object.fromEntries([...cleared, ...new URLSearchParams(parameters)]);
+    applyChanges(view, changes);
+    this.#changed(view, changes);
+  }
+
+  #shareButton(view: GlassLab): HTMLElement {
+    const button = Object.assign(document.createElement("button"), { className: "share", textContent: "Share" });
+    button.setAttribute("aria-label", `Share or export: ${view.closest(".card")?.querySelector("h2")?.textContent}`);
+    button.addEventListener("click", () => this.#share(view));
+    return button;
+  }
+
+  #share(view: GlassLab): void {
+    openShare(view, { ...this.#state(), view: nameOf(view) });
+  }
+}

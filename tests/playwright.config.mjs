@@ -7,6 +7,6 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   timeout: 120_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 30_000 },
   use: { launchOptions: launchOptions(), viewport: { width: 1440, height: 1000 } },
 });

@@ -1,6 +1,7 @@
 // The API: `dist/glasslab.mjs`.
 
-import { about, type Control, Job, viewNames } from "#wasm";
+import { about, type Control, Job, parseLink, viewNames } from "#wasm";
+import type { ViewRequest } from "./engine/messages.ts";
 import { packed, snapshot } from "./engine/packing.ts";
 import { Pool } from "./engine/pool.ts";
 import { Tasks } from "./engine/tasks.ts";
@@ -41,7 +42,11 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
       const [beside, unknown] = split(options);
       for (const name of Object.keys(unknown))
         throw new Error(`${name} is not an option of run; put it among the parameters`);
-      return run(pool, String(view), packed(parameters), { ...among, ...beside });
+      return run(pool, { view: String(view), parameters: packed(parameters), flat: false }, { ...among, ...beside });
+    },
+    async open(link, options) {
+      const { view, attributes } = parseLink(String(link).replace(/^[^#]*#/, ""));
+      return run(pool, { view, parameters: attributes[view], flat: true }, split(options)[0]);
     },
     views: () =>
       viewNames().map((name) => {
@@ -65,13 +70,13 @@ function split(options: unknown = {}): [Options, object] {
   return [{ ...(signal && { signal }), ...(onProgress && { onProgress }) }, rest];
 }
 
-async function run(pool: Pool, view: string, parameters: unknown, { signal, onProgress }: Options): Promise<Report> {
+async function run(pool: Pool, request: ViewRequest, { signal, onProgress }: Options): Promise<Report> {
   signal?.throwIfAborted();
   const tasks = new Tasks(pool);
   const stop = () => tasks.stop(signal?.reason);
   signal?.addEventListener("abort", stop);
   try {
-    await tasks.start({ view, parameters, flat: false }, () => onProgress?.(tasks.progress));
+    await tasks.start(request, () => onProgress?.(tasks.progress));
     const shown = tasks.report();
     const report = shown?.exported("index.html");
     shown?.free();

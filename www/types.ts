@@ -160,6 +160,8 @@ export interface Lab {
   ): Promise<Uint8Array>;
   /** A view's numbers and figures. `signal` and `onProgress` may also stand among the parameters. */
   run(view: string, parameters?: object, options?: Options): Promise<Report>;
+  /** What a link to the app shows. */
+  open(link: string, options?: Options): Promise<Report>;
   views(): View[];
   /** The largest WebAssembly memory that any worker has reached, in bytes. */
   peakMemory(): number;

@@ -15,7 +15,7 @@ pub fn encode(image: &Image, dots_per_inch: Option<f64>, link: Option<&str>) -> 
         unit: png::Unit::Meter,
     }));
     let written = link
-        .map_or(Ok(()), |link| encoder.add_itxt_chunk("Source".into(), link.into()))
+        .map_or(Ok(()), |link| encoder.add_text_chunk("Source".into(), link.into()))
         .and_then(|()| encoder.write_header()?.write_image_data(image.pixels.as_flattened()));
     assert!(written.is_ok(), "an image of the stated size can be written to memory");
     bytes

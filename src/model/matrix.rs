@@ -22,6 +22,7 @@ impl Matrix {
         matrix
     }
 
+    #[inline(always)]
     pub fn push(&mut self, row: usize, col: usize, value: f64) {
         self.rows.push(row as u32);
         self.cols.push(col as u32);

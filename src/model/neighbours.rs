@@ -60,14 +60,17 @@ impl Neighbours {
         self.starts.len() - 1
     }
 
+    #[inline(always)]
     fn row(&self, i: usize) -> std::ops::Range<usize> {
         self.starts[i] as usize..self.starts[i + 1] as usize
     }
 
+    #[inline(always)]
     pub fn sites(&self, i: usize) -> &[u32] {
         &self.sites[self.row(i)]
     }
 
+    #[inline(always)]
     pub fn couplings(&self, i: usize) -> &[f32] {
         &self.couplings[self.row(i)]
     }

@@ -73,6 +73,30 @@ export async function checkAgreement(lab, python) {
     compare("stability", Math.abs(solution.stability - stability) / Math.max(1, stability), 1e-5);
     compare("AMP's m", apart(estimate.m, m), 1e-5);
   }
+  const band = (n, halfWidth, ring) => ({ kind: "band", n, halfWidth, ring });
+  const { rows, cols, ...ordered } = plain(await lab.variances({ profile: band(101, 7) }));
+  const shuffled = {
+    kind: "matrix",
+    ...ordered,
+    rows: rows.map((i) => (37 * i) % 101),
+    cols: cols.map((i) => (37 * i) % 101),
+  };
+  const pieces = uneven(45, (i, j) => i % 3 === j % 3);
+  for (const profile of [{ kind: "sk", n: 17 }, band(150, 9), band(80, 4, true), shuffled, pieces]) {
+    for (const [t, h] of [
+      [0.6, 0.5],
+      [4, 0.1],
+      [25, 10],
+    ]) {
+      const model = { profile, t, h };
+      const [found, [{ logZ, m }]] = [
+        await lab.exact(model),
+        oracle([{ job: "exact", w: plain(await lab.couplings(model)), h }]),
+      ];
+      compare("exact log Z", Math.abs(found.logZ - logZ), 1e-9);
+      compare("exact m", apart(found.m, m), 1e-9);
+    }
+  }
   const figures = Object.entries(worst).map(([name, difference]) => `${name} ${difference.toExponential(0)}`);
   console.log(`Worst differences from the oracle: ${figures.join(", ")}`);
 }

@@ -1,6 +1,7 @@
 // Times the page itself, opened from a file, on all cores.
 
 import { pathToFileURL } from "node:url";
+import { createLab } from "../../dist/glasslab.mjs";
 
 /** Runs in the page before its own script. */
 function instrument() {
@@ -60,4 +61,25 @@ export async function timePage(browser) {
     `n = 10^6, half-width 32: all four views in ${large[0]} ms, then ${large[1]} ms for a new t; ${await tasks()}`,
   );
   await page.close();
+
+  for (const view of (await createLab()).views().slice(4)) {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
+    await page.goto(`${pathToFileURL("dist/index.html").href}#view=fixed-point&embed`);
+    await page.waitForTimeout(1500);
+    const [first, end] = await page.evaluate(timeView, view.name);
+    console.log(`${view.name}: first picture ${first.toFixed(0)} ms, finished ${end.toFixed(0)} ms`);
+    await page.close();
+  }
+}
+
+/** Runs in the page: milliseconds to a view's first picture and to its last, on code not yet run. */
+function timeView(name) {
+  const [element, start, times] = [document.getElementById("alone"), performance.now(), []];
+  return new Promise((resolve) => {
+    element.addEventListener("glass-update", () => {
+      times.push(performance.now() - start);
+      if (element.getAttribute("state") !== "running") resolve([times[0], times.at(-1)]);
+    });
+    element.setAttribute("view", name);
+  });
 }

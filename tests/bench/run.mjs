@@ -1,13 +1,14 @@
 // `npm run bench [-- agreement page "JOB N K" ...]`: the API beside NumPy, SciPy and dwave-samplers, on one core, in one run.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../../www/tools/browser.mjs";
-import { output, run, TOOLS } from "../../www/tools/shell.mjs";
+import { installPython } from "../../www/tools/install.mjs";
+import { output } from "../../www/tools/shell.mjs";
 import { checkAgreement } from "./agreement.mjs";
 import { timeJob } from "./jobs.mjs";
 import { timePage } from "./page.mjs";
@@ -22,19 +23,7 @@ const JOBS = [
   "monte-carlo 2000 16",
 ];
 
-function installPeers() {
-  const folder = join(TOOLS, "peers");
-  const python = join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
-  const [stamp, wanted] = [join(folder, "installed"), readFileSync("tests/bench/requirements.txt", "utf8")];
-  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
-    run("python3", "-m", "venv", folder);
-    run(python, "-m", "pip", "install", "--quiet", "--requirement", "tests/bench/requirements.txt");
-    writeFileSync(stamp, wanted);
-  }
-  return python;
-}
-
-const python = installPeers();
+const python = installPython("peers", "tests/bench/requirements.txt");
 const { createLab } = await import(pathToFileURL("dist/glasslab.mjs"));
 const chosen = process.argv.slice(2);
 

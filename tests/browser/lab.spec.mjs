@@ -7,7 +7,7 @@ const values = (element) => element.evaluate((element) => element.values);
 test.beforeEach(async ({ page, context }) => {
   await context.setOffline(true);
   await page.goto(APP);
-  await settled(page);
+  await expect(page.locator('#lab glass-lab[state="done"]')).toHaveCount(4);
 });
 
 test("the page opens offline from a file and draws four views, in workers, with no request", async ({ page }) => {

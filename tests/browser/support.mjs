@@ -1,3 +1,6 @@
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { test as base, expect } from "@playwright/test";
 
 export const APP = new URL("../../dist/index.html", import.meta.url).href;
@@ -13,7 +16,30 @@ export const test = base.extend({
   },
 });
 
-export const view = (page, name) => page.locator(`glass-lab[view="${name}"]`);
+/** Serves `dist/` under /deep/path/ and `pages` by their paths, on a loopback port of its own. */
+export async function serve(pages = {}, onPost = () => {}) {
+  const server = createServer(async (request, response) => {
+    const path = request.url.split("?")[0];
+    if (request.method === "POST" && path === "/results") return response.end(onPost(await json(request)));
+    const file =
+      path.match(/^\/deep\/path\/([\w.]+)$/) && new URL(`../../dist/${path.split("/").at(-1)}`, import.meta.url);
+    const body = pages[path] ?? (file && existsSync(file) ? readFileSync(file) : undefined);
+    const type = { js: "text/javascript", css: "text/css" }[path.split(".").at(-1)] ?? "text/html";
+    response
+      .writeHead(body ? 200 : path === "/favicon.ico" ? 204 : 404, { "content-type": `${type}; charset=utf-8` })
+      .end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve).unref());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** The element has finished, and its first figure has more on it than axes. */
+export async function expectFigure(element) {
+  await expect(element).toHaveAttribute("state", "done");
+  await expect.poll(() => colouredShare(element.locator("canvas").first())).toBeGreaterThan(0.002);
+}
+
+export const view = (page, name) => page.locator(`.chapter glass-lab[view="${name}"]`);
 
 export async function settled(page) {
   await expect(page.locator('glass-lab[state="running"]:visible')).toHaveCount(0);

@@ -51,13 +51,6 @@ fn given_couplings_are_only_scaled() {
 /// Guards against change, not error: links in course notes rely on these very bits. Never update the numbers.
 #[wasm_bindgen_test(unsupported = test)]
 fn samples_never_change() {
-    let fingerprint = |profile: Profile| {
-        let hash = |(i, j, value): (usize, usize, f64)| {
-            let mixed = ((i as u64) << 32 | j as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ value.to_bits();
-            (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
-        };
-        sample(&profile, 0.6, 1).entries().map(hash).fold(0, u64::wrapping_add)
-    };
     let profiles = [
         Profile::sk(2500).unwrap(),
         Profile::band(20_000, 50, SHAPES[2], true).unwrap(),
@@ -67,7 +60,7 @@ fn samples_never_change() {
         finish(Profile::random(20_000, 16.0, 1)).unwrap(),
     ];
     assert_eq!(
-        profiles.map(fingerprint),
+        profiles.map(|profile| fingerprint(&sample(&profile, 0.6, 1))),
         [
             10122590378394394736,
             14685001628461117143,

@@ -10,6 +10,7 @@ mod exact;
 mod figures;
 mod fixed_point;
 mod kernels;
+mod links;
 mod monte_carlo;
 mod naive;
 mod profiles;

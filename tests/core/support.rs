@@ -93,3 +93,12 @@ pub fn value(report: &glasslab::views::Report, name: &str) -> f64 {
     let Some(glasslab::views::Value::Number(number)) = report.get(name) else { panic!("no number called {name}") };
     *number
 }
+
+/// A hash of every entry's place and bits, whatever their order.
+pub fn fingerprint(matrix: &Matrix) -> u64 {
+    let hash = |(i, j, value): (usize, usize, f64)| {
+        let mixed = ((i as u64) << 32 | j as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ value.to_bits();
+        (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    };
+    matrix.entries().map(hash).fold(0, u64::wrapping_add)
+}

@@ -1,7 +1,7 @@
 // One figure: a canvas that follows its width, with a cursor that reads values and, for a matrix, zoom.
 
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
-import { styleMap } from "lit/directives/style-map.js";
+
 import type { FigureText, ReadingText, Shown, Zoom } from "#wasm";
 import { announce } from "./attributes.ts";
 import sharedStyle from "./common.css";
@@ -181,11 +181,12 @@ export class GlassFigure extends LitElement {
   }
 
   #cursor({ x, y, lines }: ReadingText): TemplateResult {
-    const side = x < this.#width / 2 ? { right: "4px" } : { left: "4px" };
-    const height = y < this.#canvas.clientHeight / 2 ? { top: `${y + 14}px` } : { bottom: `calc(100% - ${y - 14}px)` };
+    const side = x < this.#width / 2 ? "right: 4px" : "left: 4px";
+    const height = y < this.#canvas.clientHeight / 2 ? `top: ${y + 14}px` : `bottom: calc(100% - ${y - 14}px)`;
+    // As properties, because a host's Content Security Policy may forbid style attributes.
     return html`
-      <span class="cursor" style=${styleMap({ left: `${x}px`, top: `${y}px` })}></span>
-      <div class="reading" style=${styleMap({ ...side, ...height })}>${lines.map((line) => html`<div>${typeset(line)}</div>`)}</div>
+      <span class="cursor" .style=${`left: ${x}px; top: ${y}px`}></span>
+      <div class="reading" .style=${`${side}; ${height}`}>${lines.map((line) => html`<div>${typeset(line)}</div>`)}</div>
     `;
   }
 }

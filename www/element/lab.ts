@@ -24,6 +24,7 @@ export class GlassLab extends LitElement {
   #controls: Control[] = [];
   #progress: number | undefined;
   #isDark = false;
+  #isPrinting = false;
   #isInSight = false;
   #isStale = true;
   #isStopped = false;
@@ -47,6 +48,12 @@ export class GlassLab extends LitElement {
     { rootMargin: "200px" },
   );
 
+  /** Paper is white, whatever the host's theme. */
+  readonly #onPrint = (event: Event) => {
+    this.#isPrinting = event.type === "beforeprint";
+    this.requestUpdate();
+  };
+
   /** The report on show. It is freed when the next one arrives. */
   get shown(): Shown | undefined {
     return this.#shown;
@@ -65,6 +72,7 @@ export class GlassLab extends LitElement {
     super.connectedCallback();
     this.#attributeWatch.observe(this, { attributes: true });
     this.#sightWatch.observe(this);
+    for (const type of ["beforeprint", "afterprint"]) addEventListener(type, this.#onPrint);
     this.#invalidate();
   }
 
@@ -72,6 +80,7 @@ export class GlassLab extends LitElement {
     super.disconnectedCallback();
     this.#attributeWatch.disconnect();
     this.#sightWatch.disconnect();
+    for (const type of ["beforeprint", "afterprint"]) removeEventListener(type, this.#onPrint);
     this.#isInSight = false;
     this.#runner?.dispose();
   }
@@ -148,19 +157,20 @@ export class GlassLab extends LitElement {
 
   protected override render(): TemplateResult {
     const { figures = [], readouts = [], notes = [], zoom } = this.report ?? {};
+    const isDark = this.#isDark && !this.#isPrinting;
     const adjust = (event: CustomEvent<Changes>) => {
       applyChanges(this, event.detail);
       this.dispatchEvent(new CustomEvent("glass-change", { detail: event.detail, bubbles: true }));
     };
     return html`
       <span class="theme-probe" @transitionrun=${this.#readTheme}></span>
-      <div class="view ${this.#isDark ? "dark" : "light"}" @adjust=${adjust}>
+      <div class="view ${isDark ? "dark" : "light"}" @adjust=${adjust}>
         <div class="stage ${this.error && figures.length > 0 ? "outdated" : ""}">
           ${this.error ? html`<p class="error" role="alert">${this.error}</p>` : nothing}
           <div class="figures count-${figures.length} ${this.report || this.error ? "" : "waiting"}">
             ${figures.map(
               (text, index) => html`
-                <glass-figure .figure=${{ shown: this.#shown, index, text, zoom, isDark: this.#isDark, hasTitle: figures.length > 1 }}></glass-figure>
+                <glass-figure .figure=${{ shown: this.#shown, index, text, zoom, isDark, hasTitle: figures.length > 1 }}></glass-figure>
               `,
             )}
           </div>

@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { styleMap } from "lit/directives/style-map.js";
+
 import type { Control, Slider, Tone } from "#wasm";
 
 export interface Zone {
@@ -36,7 +36,7 @@ export function slider(control: Control, set: (value: string) => void, zones: Zo
   const stretch = ({ label, tone, from, to }: Zone) => {
     const width = share(to) - share(from);
     return width > 0
-      ? html`<span class=${tone} style=${styleMap({ width: `${100 * width}%` })}>${width > 0.15 ? label : ""}</span>`
+      ? html`<span class=${tone} .style=${`width: ${100 * width}%`}>${width > 0.15 ? label : ""}</span>`
       : nothing;
   };
   return html`

@@ -1,6 +1,7 @@
 // Installs whatever the build needs and does not find. It uses nothing but Node itself.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fail, output, run, TARGET, TOOLS } from "./shell.mjs";
 
 export function install() {
@@ -19,6 +20,21 @@ export function install() {
     const quickly = ["--debug", "--config", "profile.dev.debug=false"];
     run("cargo", "install", `wasm-bindgen-cli@${version}`, "--locked", "--force", "--root", TOOLS, ...quickly);
   }
+}
+
+/** A Python of the project's own with these requirements.
+ * @param {string} name
+ * @param {string} requirements the path of a requirements file */
+export function installPython(name, requirements) {
+  const folder = join(TOOLS, name);
+  const programs = join(folder, process.platform === "win32" ? "Scripts" : "bin");
+  const [stamp, wanted] = [join(folder, "installed"), readFileSync(requirements, "utf8")];
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+    run("python3", "-m", "venv", folder);
+    run(join(programs, "python"), "-m", "pip", "install", "--quiet", "--requirement", requirements);
+    writeFileSync(stamp, wanted);
+  }
+  return join(programs, "python");
 }
 
 export function installLinters() {

@@ -1,4 +1,4 @@
-// The npm scripts: `node www/tools/run.mjs start | build | test | bench`.
+// The npm scripts: `node www/tools/run.mjs start | build | test | bench | hosts`.
 
 import { install, installLinters } from "./install.mjs";
 import { run, TARGET } from "./shell.mjs";
@@ -24,6 +24,7 @@ await build();
 
 if (command === "start") await serve();
 if (command === "bench") run(process.execPath, "tests/bench/run.mjs", ...rest);
+if (command === "hosts") run(process.execPath, "tests/hosts/run.mjs", ...rest);
 if (command === "test") {
   run("tsc");
   run("cargo", "test", "--locked", "--target", TARGET, "--test", "core");

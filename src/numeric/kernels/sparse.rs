@@ -30,6 +30,7 @@ impl Pattern {
     }
 
     /// The positions of row `i`'s entries.
+    #[inline(always)]
     pub fn row(&self, i: usize) -> std::ops::Range<usize> {
         self.starts[i] as usize..self.starts[i + 1] as usize
     }

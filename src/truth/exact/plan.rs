@@ -117,6 +117,7 @@ impl Plan {
     }
 
     /// Where the pair lies among the couplings and the correlations. The profile must couple it.
+    #[inline]
     pub fn slot(&self, i: usize, j: usize) -> usize {
         let (a, b) = (self.places[i] as usize, self.places[j] as usize);
         let piece = &self.pieces[self.pieces.partition_point(|piece| piece.start <= a) - 1];

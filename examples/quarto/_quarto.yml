@@ -1,0 +1,7 @@
+project:
+  resources: [glasslab.js]
+
+format:
+  html:
+    include-in-header:
+      text: <script src="glasslab.js"></script>

@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "@playwright/test";
 import { createLab } from "../../dist/glasslab.mjs";
 import { installPython } from "../../www/tools/install.mjs";
@@ -24,7 +25,7 @@ function expectReadmeExampleWorks(source) {
   inside("npm", "install", source);
   const example = readFileSync("README.md", "utf8").match(/```js\n(.+?)```/s)[1];
   write("example.js", example);
-  expect(inside("node", "example.js")).toMatch(/^0\.861\d+ proven 100000 \w+\n$/);
+  expect(stripVTControlCharacters(inside("node", "example.js"))).toMatch(/^0\.861\d+ proven 100000 \w+\n$/);
   write("typed.ts", `${example}// @ts-expect-error\nlab.solve({ profile: { kind: "band", n: 9 }, t: 1, h: 0 });`);
   inside("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts");
 }

@@ -9,7 +9,7 @@ const isPublished = /^https?:$/.test(location.protocol);
 export const PAGE = isPublished ? `${location.protocol}//${location.host}${location.pathname}` : "index.html";
 export const PAGE_NOTE = isPublished
   ? ""
-  : "This copy is not on the web, so these point to index.html and glasslab.js in the folder of your own page.";
+  : "This copy is not on the web, so the link works only here. The iframe and the tag expect index.html or glasslab.js beside your own page.";
 
 const escaped = (text: string) => text.replace(/[&"<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 

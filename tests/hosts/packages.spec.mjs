@@ -25,7 +25,7 @@ function expectReadmeExampleWorks(source) {
   inside("npm", "install", source);
   const example = readFileSync("README.md", "utf8").match(/```js\n(.+?)```/s)[1];
   write("example.js", example);
-  expect(stripVTControlCharacters(inside("node", "example.js"))).toMatch(/^0\.861\d+ proven 100000 \w+\n$/);
+  expect(stripVTControlCharacters(inside("node", "example.js"))).toMatch(/^0\.861\d+ proven 2000 settled\n$/);
   write("typed.ts", `${example}// @ts-expect-error\nlab.solve({ profile: { kind: "band", n: 9 }, t: 1, h: 0 });`);
   inside("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts");
 }

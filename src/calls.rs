@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::error::{Result, refuse};
-use crate::formats::{check_file_rows, matrix_market, site_table};
+use crate::formats::{Format, Options, check_file_rows, matrix_market, site_table};
 use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::matrix::Matrix;
@@ -152,4 +152,25 @@ impl Call {
             Work::Couplings => Answer::Matrix(disorder().matrix(model).await?),
         })
     }
+}
+
+/// The options of `readMatrix`.
+pub fn reading_options(options: &Input) -> Result<Options> {
+    const fn flag(name: &'static str) -> Parameter {
+        Kind::Flag(false).named(name, "", "")
+    }
+    const FORMAT: Parameter = Kind::Choice(&[("auto", ""), ("edges", ""), ("table", "")]).named("format", "", "");
+    let given = Settings::read(
+        "the options of readMatrix",
+        options,
+        &[flag("symmetrise"), FORMAT, flag("header"), flag("decimalComma"), flag("asVariances")],
+        &[],
+    )?;
+    Ok(Options {
+        symmetrise: given.flag("symmetrise"),
+        format: [None, Some(Format::Edges), Some(Format::Table)][given.choice("format")],
+        header: options.get("header").map(|_| given.flag("header")),
+        decimal_comma: given.flag("decimalComma"),
+        as_variances: given.flag("asVariances"),
+    })
 }

@@ -6,7 +6,7 @@ import { packed, snapshot } from "./engine/packing.ts";
 import { Pool } from "./engine/pool.ts";
 import { Tasks } from "./engine/tasks.ts";
 import { loadWasm } from "./engine/wasm.ts";
-import type { Lab, LabOptions, Options, Parameter, Report } from "./types.ts";
+import type { Lab, LabOptions, MatrixFile, Options, Parameter, Report } from "./types.ts";
 
 export async function createLab(options: LabOptions = {}): Promise<Lab> {
   const { workers, ...unknown } = options;
@@ -37,6 +37,20 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
     variances: call("variances"),
     couplings: call("couplings"),
     file: (name, model, options) => call<Uint8Array>(String(name), true)(model, options),
+    async readMatrix(given, allOptions) {
+      const [listeners, options] = split(allOptions);
+      const view = typeof given === "string" ? new TextEncoder().encode(given) : given;
+      if (typeof view?.byteLength !== "number")
+        throw new Error("bytes is not a file's contents; give a Uint8Array, an ArrayBuffer or text");
+      const source = ArrayBuffer.isView(view)
+        ? new Uint8Array(view.buffer, view.byteOffset, view.byteLength)
+        : new Uint8Array(view);
+      Job.read(source, options).free();
+      const { copy, buffers } = snapshot({ bytes: source, options });
+      const result = await pool.run(copy, { ...listeners, buffers });
+      listeners.onProgress?.(1);
+      return result as MatrixFile;
+    },
     async run(view, given, options) {
       const [among, parameters] = split(given);
       const [beside, unknown] = split(options);

@@ -18,6 +18,37 @@ export interface Matrix extends MatrixInput {
   values: Float64Array;
 }
 
+export interface MatrixFile extends Matrix {
+  diagonal: Float64Array;
+  /** One for each site, or none. */
+  labels: string[];
+  /** What was read, and by which rule. */
+  notes: string[];
+}
+
+/** Each answers a question that a file can leave open. An error that needs one starts with its name. */
+export interface ReadOptions extends Options {
+  /** Takes the mean of an asymmetric matrix and its transpose. */
+  symmetrise?: boolean;
+  format?: "auto" | "edges" | "table";
+  /** Whether an edge list's first line is a header. */
+  header?: boolean;
+  /** Reads 1,234 as a decimal. */
+  decimalComma?: boolean;
+  /** Refuses a negative entry. */
+  asVariances?: boolean;
+}
+
+export interface Couplings extends MatrixInput {
+  /** Scales them so that the largest row sum of their squares is 1. */
+  normalise?: boolean;
+  /** Changes every sign, as for a max-cut instance. */
+  flip?: boolean;
+  /** Takes `diagonal` as fields on the sites, scaled and flipped with the couplings. */
+  localFields?: boolean;
+  diagonal?: Numbers;
+}
+
 export type Profile =
   | { kind: "sk"; n: number }
   | {
@@ -30,11 +61,12 @@ export type Profile =
   | { kind: "blocks"; sizes: Numbers; variances: readonly Numbers[] }
   | { kind: "blocks"; preset: "two-species" | "bipartite" | "deep" | "core-periphery"; n: number }
   | { kind: "regular" | "random"; n: number; degree: number; seed?: number }
+  | { kind: "formula"; n: number; formula: string }
   | { kind: "lattice"; side: number; radius: number }
   | ({ kind: "matrix"; normalise?: boolean } & MatrixInput);
 
 /** Random couplings of a variance profile, or fixed couplings: W is sqrt(t) times those, and S is their squares. */
-export type Source = { profile: Profile } | { couplings: MatrixInput };
+export type Source = { profile: Profile } | { couplings: Couplings };
 
 export type Model = Source & { t: number; h: number };
 
@@ -152,6 +184,8 @@ export interface Lab {
   variances(model: Source & Partial<Model>, options?: Options): Promise<Matrix>;
   /** W: the one that every call with this seed uses. */
   couplings(model: Source & { t: number; h?: number }, options?: SampleOptions): Promise<Matrix>;
+  /** A Matrix Market file, an edge list, a table or a .npy array, recognised by its content. Signs are kept, and nothing is scaled. */
+  readMatrix(bytes: ArrayBufferView | ArrayBuffer | string, options?: ReadOptions): Promise<MatrixFile>;
   /** A call's answer as the bytes of a file: Matrix Market for S and W, else CSV with a row for each site. */
   file(
     call: "solve" | "amp" | "exact" | "monteCarlo" | "variances" | "couplings",

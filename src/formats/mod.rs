@@ -1,43 +1,97 @@
-//! Results as files that `scipy.io.mmread` and `pandas.read_csv` read with no options.
+//! Bytes to a matrix and back. `docs/files.md` states the rules.
 
-use std::fmt::Write;
+mod edges;
+mod entries;
+mod layout;
+mod lines;
+mod market;
+mod npy;
+mod table;
+mod write;
 
-use crate::Result;
-use crate::error::Typed;
-use crate::model::limits::{MOST_FILE_ROWS, check_pairs};
+pub use write::{check_file_rows, matrix_market, site_table};
+
+use crate::error::{Result, refuse, typed};
+use crate::model::limits::LARGEST_FILE;
 use crate::model::matrix::Matrix;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::Progress;
+use layout::Layout;
+use lines::Lines;
 
-/// Refuses a matrix whose file would pass about 256 MB.
-pub fn check_file_rows(pairs: u64) -> Result<()> {
-    check_pairs("n", pairs, MOST_FILE_ROWS, "a file that large is better made from the API's arrays")
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Edges,
+    Table,
 }
 
-/// Matrix Market's coordinate form, which counts from 1 and stores the lower triangle.
-pub async fn matrix_market(matrix: &Matrix, comment: &str) -> String {
-    let (n, count) = (matrix.n, matrix.values.len());
-    let mut text = format!("%%MatrixMarket matrix coordinate real symmetric\n% {comment}\n{n} {n} {count}\n");
-    for (i, j, value) in matrix.entries() {
-        let _ = writeln!(text, "{} {} {}", j + 1, i + 1, Typed(value));
-        breathe(100).await;
-    }
-    text
+/// Answers to the questions that a file can leave open. An error about one is named after it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Takes the mean of an asymmetric matrix and its transpose.
+    pub symmetrise: bool,
+    pub format: Option<Format>,
+    /// Whether the first line of an edge list is a header.
+    pub header: Option<bool>,
+    pub decimal_comma: bool,
+    /// Refuses a negative entry, and reports that the diagonal is dropped.
+    pub as_variances: bool,
 }
 
-/// A row for each site, with a column for each list and then for each of the `constants`. Names and
-/// constants are our own words, which need no quoting.
-pub async fn site_table(lists: &[(&str, &[f64])], constants: &[(&str, &str)]) -> String {
-    let mut text = String::from("site");
-    for name in lists.iter().map(|list| list.0).chain(constants.iter().map(|constant| constant.0)) {
-        let _ = write!(text, ",{name}");
+#[derive(Clone, Debug, Default)]
+pub struct Read {
+    /// With its signs, in order of rows and then columns.
+    pub matrix: Matrix,
+    pub diagonal: Vec<f64>,
+    /// One for each site, or none.
+    pub labels: Vec<String>,
+    /// What was read, and by which rule.
+    pub notes: Vec<String>,
+}
+
+pub fn check_file_size(bytes: usize) -> Result<()> {
+    if bytes > LARGEST_FILE {
+        refuse!(
+            "the file",
+            "has {} MB, past the limit of {} MB; use fewer digits or a smaller matrix",
+            bytes >> 20,
+            LARGEST_FILE >> 20
+        );
     }
-    for site in 0..lists[0].1.len() {
-        let _ = write!(text, "\n{site}");
-        for (_, values) in lists {
-            let _ = write!(text, ",{}", Typed(values[site]));
+    Ok(())
+}
+
+/// Recognises the format by its content.
+pub async fn read_matrix(bytes: &[u8], options: Options, progress: Progress<'_>) -> Result<Read> {
+    check_file_size(bytes.len())?;
+    let entries = if bytes.starts_with(npy::MAGIC) {
+        npy::read(bytes, progress).await?
+    } else {
+        let lines = Lines::of(bytes, progress)?;
+        if market::has_banner(&lines) {
+            market::read(lines).await?
+        } else {
+            let layout = Layout::of(lines, options)?;
+            match layout.format(options)? {
+                Format::Edges => edges::read(layout, options).await?,
+                Format::Table => table::read(layout).await?,
+            }
         }
-        constants.iter().for_each(|(_, value)| text.extend([",", value]));
-        breathe(200).await;
+    };
+    let mut read = entries.symmetric(options.symmetrise).await?;
+
+    let on_diagonal = read.diagonal.iter().filter(|&&value| value != 0.0).count();
+    if on_diagonal > 0 {
+        let fate =
+            if options.as_variances { "dropped: a spin is not coupled to itself" } else { "kept apart from the pairs" };
+        read.notes.push(format!("The diagonal is not 0 at {on_diagonal} sites. It is {fate}."));
     }
-    text + "\n"
+    if let Some((i, j, value)) = read.matrix.entries().find(|entry| options.as_variances && entry.2 < 0.0) {
+        let pair = entries::pair_name(&read.labels, i, j);
+        refuse!(
+            "asVariances",
+            "cannot hold: the entry {pair} is {}, and a variance is never negative; load the file as couplings",
+            typed(value)
+        );
+    }
+    Ok(read)
 }

@@ -8,13 +8,16 @@ pub const MOST_SITES: usize = 10_000_000;
 pub const MOST_BLOCKS: usize = 2048;
 pub const MOST_STRUCTURED_PAIRS: u64 = 1 << 27;
 pub const MOST_LISTED_PAIRS: u64 = 1 << 25;
+pub const LARGEST_FILE: usize = 256 << 20;
+pub const LONGEST_FORMULA: usize = 1000;
+pub const DEEPEST_FORMULA: usize = 64;
 pub const MOST_FILE_ROWS: u64 = 1 << 23;
 /// Exact work is limited to 2 to this power states.
 pub const MOST_EXACT_BITS: usize = 36;
 pub const WIDEST_TRANSFER: usize = 16;
 pub const LARGEST_SITE_FIELD: f64 = 1e6;
 /// Keeps every product of couplings finite in f32.
-pub const LARGEST_ROW_SUM: f64 = 1e12;
+pub const LARGEST_ROW_SUM: f64 = 1e24;
 
 pub fn check_range(field: &str, value: f64, low: f64, high: f64) -> Result<()> {
     if !(low..=high).contains(&value) {

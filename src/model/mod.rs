@@ -32,6 +32,11 @@ impl Model {
         &self.profile
     }
 
+    /// The fields that came with given couplings, which grow with them; or none.
+    pub fn local_fields(&self) -> Vec<f64> {
+        self.profile.local_fields().iter().map(|field| self.t.sqrt() * field).collect()
+    }
+
     pub fn n(&self) -> usize {
         self.profile.n()
     }

@@ -13,8 +13,8 @@ const OFFSET: f64 = 1.0 / 64.0;
 /// The bits of an f64 below its exponent and first two mantissa bits.
 const WITHIN_PIECE: u32 = 50;
 const FIRST_PIECE: u64 = OFFSET.to_bits() >> WITHIN_PIECE;
-/// Enough for x up to 2^58, far past the largest t times the largest row sum.
-const PIECES: usize = 256;
+/// Enough for x up to 2^90, past the largest t times the largest row sum.
+const PIECES: usize = 384;
 
 type Polynomial = [f64; TERMS];
 

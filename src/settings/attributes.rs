@@ -28,7 +28,7 @@ pub fn spelling(name: &str, in_profile: bool) -> String {
 
 /// The same error, naming the attribute instead of the API's field.
 pub fn respell(error: Error) -> Error {
-    let field = match error.field.strip_prefix("profile.") {
+    let field = match error.field.strip_prefix("profile.").or(error.field.strip_prefix("couplings.")) {
         Some("kind") => "profile".into(),
         Some(field) => spelling(field, true),
         None => spelling(&error.field, false),
@@ -118,7 +118,7 @@ impl<'a> Group<'a> {
             Kind::Frame(last) => value(last),
             kind => kind.number()?.fits?(&value),
         };
-        Some(ceiling.max(1.0))
+        (!ceiling.is_nan()).then_some(ceiling.max(1.0))
     }
 
     /// The attribute as given, or else the default, if there is one.
@@ -126,6 +126,7 @@ impl<'a> Group<'a> {
         let of_view = find(&self.defaults, &spelling(parameter.name, self.in_profile));
         let default = || match parameter.kind {
             Kind::Choice(options) => Some(of_view.unwrap_or(options[0].0).into()),
+            Kind::Text(text) => Some(of_view.unwrap_or(text).into()),
             Kind::Flag(flag) => Some(of_view.map_or(flag.to_string(), String::from)),
             kind => {
                 let number: f64 = of_view.and_then(|text| text.parse().ok()).or(kind.number()?.default)?;
@@ -160,7 +161,7 @@ pub fn default_profile(parameters: &[Parameter]) -> Option<&'static Attributes<'
 
 /// Every attribute that some kind of profile has.
 pub fn of_any_profile() -> impl Iterator<Item = String> {
-    KINDS.iter().flat_map(|kind| kind.fields).map(|field| spelling(field.name, true))
+    KINDS.iter().flat_map(|kind| kind.fields).map(|field| spelling(field.name, true)).chain(["file".into()])
 }
 
 /// The API's object for the attributes of a view with these parameters.
@@ -171,6 +172,8 @@ pub fn to_input(parameters: &'static [Parameter], attributes: &Attributes) -> Re
     if let Some(default) = default_profile(parameters) {
         let (name, group) = Group::of_profile(default, attributes);
         fields.push(("profile".into(), profile(default, attributes)));
+        // The page supplies a large matrix by the name of its file.
+        known.push("file".into());
         // One model's attributes serve every view, even one that draws no sample.
         known.extend((!known.iter().any(|name| name == "seed")).then(|| "seed".into()));
         match profiles::kind(name) {

@@ -16,6 +16,7 @@ pub enum ControlKind {
     Frame,
     Choice,
     Flag,
+    Text,
     List,
     Table,
     Profile,
@@ -70,7 +71,11 @@ pub fn controls(parameters: &'static [Parameter], attributes: &Attributes) -> Ve
             let (name, fields) = Group::of_profile(default, attributes);
             controls.last_mut().expect("just pushed").value = name.into();
             controls.extend(
-                fields.parameters.iter().filter(|field| fields.uses(field)).map(|field| control(&fields, field)),
+                fields
+                    .parameters
+                    .iter()
+                    .filter(|field| fields.uses(field) && !field.label.is_empty())
+                    .map(|field| control(&fields, field)),
             );
         }
     }
@@ -93,6 +98,7 @@ fn control(group: &Group, parameter: &Parameter) -> Control {
             ControlKind::Choice
         }
         Kind::Flag(_) => ControlKind::Flag,
+        Kind::Text(_) | Kind::Ignored => ControlKind::Text,
         Kind::List => ControlKind::List,
         Kind::Table => ControlKind::Table,
         Kind::Profile(_) => {

@@ -4,6 +4,7 @@
 pub mod attributes;
 pub mod controls;
 mod input;
+pub mod painting;
 mod parameter;
 pub mod profiles;
 
@@ -22,6 +23,7 @@ enum Value {
     Number(Option<f64>),
     Choice(usize),
     Flag(bool),
+    Text(String),
     /// With the attributes that describe it, if any can.
     Recipe(Recipe, Option<Pairs>),
     /// A list or table, left for its reader to check.
@@ -51,7 +53,8 @@ impl Settings {
                 if given.is_some() {
                     refuse!("couplings", "and profile are both given; keep one of them");
                 }
-                return Ok((parameter.name, Value::Recipe(profiles::read_couplings(couplings)?, None)));
+                let (recipe, pairs) = profiles::read_couplings(couplings)?;
+                return Ok((parameter.name, Value::Recipe(recipe, pairs)));
             }
             if given.is_none() && required.contains(&parameter.name) {
                 refuse!(parameter.name, "is missing; give {}", parameter.expected());
@@ -69,6 +72,7 @@ impl Settings {
             let text = match (value, parameter.kind) {
                 (Value::Number(Some(number)), _) => typed(*number),
                 (Value::Choice(index), Kind::Choice(options)) => options[*index].0.into(),
+                (Value::Text(text), _) => text.clone(),
                 (Value::Flag(flag), _) => flag.to_string(),
                 (Value::Raw(Some(list)), _) => attributes::list_text(list)?,
                 (Value::Recipe(_, fields), _) => {
@@ -112,6 +116,11 @@ impl Settings {
     pub fn flag(&self, name: &str) -> bool {
         let Value::Flag(flag) = self.get(name) else { unreachable!("a flag") };
         *flag
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        let Value::Text(text) = self.get(name) else { unreachable!("text") };
+        text
     }
 
     pub fn recipe(&self) -> &Recipe {

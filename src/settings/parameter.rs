@@ -23,6 +23,10 @@ pub enum Kind {
     /// Each option's name and label. The first is the default.
     Choice(&'static [(&'static str, &'static str)]),
     Flag(bool),
+    /// With its default.
+    Text(&'static str),
+    /// Something that rides along with a matrix, for the page.
+    Ignored,
     List,
     Table,
     /// With its default, as attributes.
@@ -117,6 +121,7 @@ impl Parameter {
                 format!("one of {}", options.iter().map(|option| option.0).collect::<Vec<_>>().join(", "))
             }
             Kind::Flag(_) => "true or false".into(),
+            Kind::Text(example) => format!("text, such as {example}"),
             Kind::List => "a list of numbers".into(),
             Kind::Table => "a list of rows of numbers".into(),
             _ => "an object such as { kind: \"sk\", n: 100 }".into(),
@@ -136,6 +141,9 @@ impl Parameter {
                 options.iter().position(|option| option.0 == text).map(Value::Choice)
             }
             (_, Kind::Flag(flag), None) | (_, Kind::Flag(_), Some(&Input::Flag(flag))) => Some(Value::Flag(flag)),
+            (_, Kind::Text(text), None) => Some(Value::Text(text.into())),
+            (_, Kind::Text(_) | Kind::Ignored, Some(Input::Text(text))) => Some(Value::Text(text.clone())),
+            (_, Kind::Ignored, _) => Some(Value::Raw(None)),
             (_, Kind::List | Kind::Table, _) => Some(Value::Raw(given.cloned())),
             (_, Kind::Profile(default), None) => return self.read(Some(&attributes::profile(default, &[]))),
             (_, Kind::Profile(_), Some(profile @ Input::Object(_))) => {

@@ -62,9 +62,29 @@ const RADIUS: Parameter = Number::real(1.0, MOST_SITES as f64)
     .fitting(|value| (value("side") - 1.0) / 2.0)
     .named("radius", "radius", "Sites within this distance are coupled.");
 
-const ROWS: Parameter = Kind::List.named("rows", "rows", "One site of each pair, from 0.");
-const COLS: Parameter = Kind::List.named("cols", "cols", "The other site of each pair.");
-const VALUES: Parameter = Kind::List.named("values", "values", "The entry of each pair.");
+const FORMULA: Parameter = Kind::Text("4*exp(-(x-y)^2/0.02)").named(
+    "formula",
+    "$f(x, y)$",
+    "n times the variance between the sites at x and y, which run from 0 to 1.",
+);
+const FORMULA_SITES: Parameter =
+    Number::whole(1, MOST_SITES).or(200.0).log_slider(10.0, 2000.0).named("n", "sites $n$", "The number of spins.");
+
+// A field without a label has no control.
+const SIZE: Parameter = Number::whole(1, MOST_SITES).named("n", "", "");
+const ROWS: Parameter = Kind::List.named("rows", "", "");
+const COLS: Parameter = Kind::List.named("cols", "", "");
+const VALUES: Parameter = Kind::List.named("values", "", "");
+const DIAGONAL: Parameter = Kind::List.named("diagonal", "", "");
+const LABELS: Parameter = Kind::Ignored.named("labels", "", "");
+const NOTES: Parameter = Kind::Ignored.named("notes", "", "");
+const FLIP: Parameter = Kind::Flag(false).named(
+    "flip",
+    "flip the sign",
+    "Max-cut files reward opposite spins, so their signs must be flipped.",
+);
+const LOCAL_FIELDS: Parameter =
+    Kind::Flag(false).named("localFields", "the diagonal is local fields", "If not, the diagonal means nothing.");
 const NORMALISE: Parameter =
     Kind::Flag(false).named("normalise", "normalise", "Scales S so that its largest row sum is 1.");
 const MATRIX_FIELDS: &[&str] = &["n", "rows", "cols", "values"];
@@ -135,10 +155,40 @@ pub const KINDS: &[ProfileKind] = &[
         name: "matrix",
         label: "Matrix",
         help: "Any variances, as a list of pairs.",
-        fields: &[sites(1e5), ROWS, COLS, VALUES, NORMALISE],
+        fields: &[SIZE, ROWS, COLS, VALUES, NORMALISE, DIAGONAL, LABELS, NOTES],
         required: MATRIX_FIELDS,
         icon: &[],
         recipe: |fields| Ok(Recipe::Matrix { matrix: matrix(fields)?, normalise: fields.flag("normalise") }),
+    },
+    ProfileKind {
+        name: "formula",
+        label: "Formula",
+        help: "Any symmetric function of two positions.",
+        fields: &[FORMULA, FORMULA_SITES],
+        required: &["n", "formula"],
+        icon: &[("n", "24"), ("formula", "floor(4*sin(4*x)^2*sin(4*y)^2)")],
+        recipe: |fields| Ok(Recipe::Formula { n: fields.whole("n"), formula: fields.text("formula").into() }),
+    },
+    ProfileKind {
+        name: "couplings",
+        label: "Couplings",
+        help: "Fixed couplings in place of random ones.",
+        fields: &[SIZE, ROWS, COLS, VALUES, NORMALISE, FLIP, LOCAL_FIELDS, DIAGONAL, LABELS, NOTES],
+        required: MATRIX_FIELDS,
+        icon: &[],
+        recipe: |fields| {
+            let diagonal = fields
+                .raw("diagonal")
+                .filter(|_| fields.flag("localFields"))
+                .map(|list| list.column("diagonal"))
+                .transpose()?;
+            Ok(Recipe::Given {
+                couplings: matrix(fields)?,
+                normalise: fields.flag("normalise"),
+                flip: fields.flag("flip"),
+                diagonal,
+            })
+        },
     },
 ];
 
@@ -156,12 +206,19 @@ pub fn read(profile: &Input) -> Result<(Recipe, Option<Pairs>)> {
             KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>().join(", ")
         );
     };
-    let fields = Input::Object(profile.fields("profile")?.iter().filter(|(name, _)| name != "kind").cloned().collect());
-    let required = if kind.name == "blocks" { blocks_required(&fields) } else { Ok(kind.required) };
+    read_fields(
+        kind,
+        &Input::Object(profile.fields("profile")?.iter().filter(|(name, _)| name != "kind").cloned().collect()),
+        "profile",
+    )
+}
+
+fn read_fields(kind: &ProfileKind, fields: &Input, parent: &str) -> Result<(Recipe, Option<Pairs>)> {
+    let required = if kind.name == "blocks" { blocks_required(fields) } else { Ok(kind.required) };
     let settings = required
-        .and_then(|required| Settings::read(&format!("a {} profile", kind.name), &fields, kind.fields, required));
-    let settings = settings.map_err(|error| error.within("profile"))?;
-    let recipe = (kind.recipe)(&settings).map_err(|error| error.within("profile"))?;
+        .and_then(|required| Settings::read(&format!("a {} profile", kind.name), fields, kind.fields, required));
+    let settings = settings.map_err(|error| error.within(parent))?;
+    let recipe = (kind.recipe)(&settings).map_err(|error| error.within(parent))?;
     recipe.check(false)?;
     let is_used = |name: &str| fields.get("sizes").is_none() || !["preset", "n"].contains(&name);
     let spelt = |pairs: Pairs| {
@@ -174,14 +231,9 @@ pub fn read(profile: &Input) -> Result<(Recipe, Option<Pairs>)> {
 }
 
 /// Reads `{ n, rows, cols, values }` as fixed couplings.
-pub fn read_couplings(couplings: &Input) -> Result<Recipe> {
+pub fn read_couplings(couplings: &Input) -> Result<(Recipe, Option<Pairs>)> {
     couplings.fields("couplings")?;
-    let fields = Settings::read("a matrix", couplings, &[sites(1e5), ROWS, COLS, VALUES], MATRIX_FIELDS);
-    let recipe = Recipe::Given {
-        couplings: fields.and_then(|fields| matrix(&fields)).map_err(|error| error.within("couplings"))?,
-    };
-    recipe.check(false)?;
-    Ok(recipe)
+    read_fields(kind("couplings").expect("a listed kind"), couplings, "couplings")
 }
 
 fn matrix(fields: &Settings) -> Result<MatrixSource> {

@@ -42,6 +42,10 @@ pub struct Amp<'a> {
     /// W squared, for the sampled Onsager term.
     squares: Option<Couplings<'a>>,
     damping: f32,
+    /// Steps are multiplied by this before they are squared, so that huge couplings cannot overflow f32.
+    unit: f32,
+    /// The local fields of given couplings, which join x from the first step; or none.
+    local_fields: Vec<f32>,
 }
 
 impl<'a> Amp<'a> {
@@ -63,11 +67,14 @@ impl<'a> Amp<'a> {
             is_expected: true,
             squares: None,
             damping: 0.0,
+            unit: if model.profile().assumptions().row_sum > 1e12 { 1e-10 } else { 1.0 },
+            local_fields: model.local_fields().iter().map(|&field| field as f32).collect(),
         })
     }
 
     /// Departs from the paper: another Onsager term, and a share of the old x kept at each step.
-    pub fn with(self, onsager: Onsager, damping: f64) -> Result<Self> {
+    pub fn with(mut self, onsager: Onsager, damping: f64) -> Result<Self> {
+        self.settling.damping = damping as f32;
         let squares = if onsager == Onsager::Sampled { Some(self.couplings.squared()?) } else { None };
         Ok(Self { is_expected: onsager == Onsager::Expected, squares, damping: damping as f32, ..self })
     }
@@ -94,6 +101,7 @@ impl<'a> Amp<'a> {
         self.x.rotate_right(1);
         let ([x, last, _], [m, earlier]) = (&mut self.x, &mut self.m);
         self.couplings.multiply(m, x).await;
+        x.iter_mut().zip(&self.local_fields).for_each(|(x, field)| *x += field);
 
         let (h, n) = (self.evolution.table.h() as f32, self.evolution.classes.n);
         let mut squares = 0.0;
@@ -104,8 +112,7 @@ impl<'a> Amp<'a> {
                 &mut earlier[sites.clone()],
                 &last[sites.clone()],
                 &self.onsager[sites],
-                h,
-                self.damping,
+                [h, self.damping, self.unit],
             );
         }
         self.m.swap(0, 1);
@@ -117,7 +124,7 @@ impl<'a> Amp<'a> {
 
 /// Takes the Onsager term from `x`, overwrites `m` with Tanh(x), and returns the sum of squared steps.
 #[inline(never)]
-fn correct(x: &mut [f32], m: &mut [f32], last: &[f32], onsager: &[f32], h: f32, damping: f32) -> f64 {
+fn correct(x: &mut [f32], m: &mut [f32], last: &[f32], onsager: &[f32], [h, damping, unit]: [f32; 3]) -> f64 {
     let mut squares = f32x8::ZERO;
     for ((x, m), (last, onsager)) in
         vectors_mut(x).iter_mut().zip(vectors_mut(m)).zip(vectors(last).iter().zip(vectors(onsager)))
@@ -125,9 +132,9 @@ fn correct(x: &mut [f32], m: &mut [f32], last: &[f32], onsager: &[f32], h: f32, 
         let field = f32x8::from_array(*x) - f32x8::from_array(*onsager) * f32x8::from_array(*m);
         let last = f32x8::from_array(*last);
         let field = if damping > 0.0 { field + (last - field) * damping } else { field };
-        let step = field - last;
+        let step = (field - last) * unit;
         squares += step * step;
         (*x, *m) = (field.to_array(), tanh(field + h).to_array());
     }
-    total(squares)
+    total(squares) / f64::from(unit * unit)
 }

@@ -20,6 +20,8 @@ pub struct BeliefPropagation {
     messages: Vec<[f64; 2]>,
     h: f64,
     damping: f64,
+    /// What each x starts from: the local fields of given couplings, or 0.
+    local_fields: Vec<f64>,
     pub fields: Vec<f64>,
 }
 
@@ -43,19 +45,22 @@ impl BeliefPropagation {
         )?;
         let couplings = disorder.matrix(model).await?;
         let decays: Vec<f64> = couplings.values.iter().map(|w| exp(-2.0 * w.abs())).collect();
+        let mut local_fields = model.local_fields();
+        local_fields.resize(model.n(), 0.0);
         Ok(Self {
             messages: vec![[0.0; 2]; decays.len()],
             couplings,
             decays,
             h: model.h(),
             damping,
-            fields: vec![0.0; model.n()],
+            fields: local_fields.clone(),
+            local_fields,
         })
     }
 
     /// Updates every message at once, and returns the fields from before.
     pub async fn advance(&mut self) -> Vec<f64> {
-        let before = std::mem::replace(&mut self.fields, vec![0.0; self.couplings.n]);
+        let before = std::mem::replace(&mut self.fields, self.local_fields.clone());
         for (k, ((i, j, w), into)) in self.couplings.entries().zip(&mut self.messages).enumerate() {
             let new =
                 [before[j] - into[1], before[i] - into[0]].map(|cavity| message(w, self.decays[k], self.h + cavity));

@@ -95,6 +95,7 @@ async fn propagate(
 ) -> Result<Estimate> {
     let (n, mut beliefs) = (model.n(), BeliefPropagation::new(model, disorder, iteration.damping).await?);
     let (mut settling, mut recent) = (Settling::new(n, iteration.iterations), [(); 3].map(|()| vec![0.0; padded(n)]));
+    settling.damping = iteration.damping as f32;
     let (mut steps, m) = (Vec::new(), |x: &[f64]| x.iter().map(|x| libm::tanh(x + model.h())).collect::<Vec<f64>>());
     for done in 1..=iteration.iterations {
         let (before, x) = (beliefs.advance().await, &beliefs.fields);

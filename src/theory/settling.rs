@@ -8,7 +8,7 @@ use wide::f32x8;
 
 use crate::numeric::kernels::{padded, vectors, vectors_mut};
 
-/// A site is at rest when its last steps, relative to max(1, |x_i|), are below this.
+/// A site is at rest when its last steps, relative to the size of the fields, are below this.
 pub const AT_REST: f32 = 1e-4;
 /// Steps up to this size can be rounding alone.
 const ROUNDING: f32 = 1e-5;
@@ -39,20 +39,30 @@ impl Status {
 pub struct Settling {
     n: usize,
     iterations: usize,
+    pub damping: f32,
     earlier: Vec<f32>,
     recent: Vec<f32>,
     /// The largest |x^l - x^(l-2)| in the last third, which is small in a two-cycle.
     returns: Vec<f32>,
     /// The larger of the last two steps.
     last: Vec<f32>,
-    /// The same, relative to max(1, |x_i|).
+    /// The same, relative to |x_i| or, if that is larger, to the lesser of 1 and the largest |x_j|.
     movement: Vec<f32>,
 }
 
 impl Settling {
     pub fn new(n: usize, iterations: usize) -> Self {
         let zeros = || vec![0.0; padded(n)];
-        Self { n, iterations, earlier: zeros(), recent: zeros(), returns: zeros(), last: zeros(), movement: Vec::new() }
+        Self {
+            n,
+            iterations,
+            damping: 0.0,
+            earlier: zeros(),
+            recent: zeros(),
+            returns: zeros(),
+            last: zeros(),
+            movement: Vec::new(),
+        }
     }
 
     fn window(&self) -> usize {
@@ -71,7 +81,11 @@ impl Settling {
         if to_go == 0 {
             raise(&mut self.last, x, last);
             raise(&mut self.last, last, before);
-            let relative = |(step, x): (&f32, &f32)| if x.abs() > 1.0 { step / x.abs() } else { *step };
+            // Weak fields are judged on their own scale, and a damped step by the full one that it is a share of.
+            let unit =
+                (crate::numeric::sums::largest(x.iter().map(|x| x.abs().into())) as f32).clamp(f32::MIN_POSITIVE, 1.0);
+            let relative =
+                |(step, x): (&f32, &f32)| step / (1.0 - self.damping) / if x.abs() > unit { x.abs() } else { unit };
             self.movement = self.last[..self.n].iter().zip(x).map(relative).collect();
         }
     }

@@ -16,7 +16,7 @@ pub fn check_field_count(n: usize, count: usize) -> Result<()> {
     Ok(())
 }
 
-/// The field on each site: h, plus `extra` if it is given.
+/// The field on each site: h, any local fields, and `extra` if it is given.
 pub fn site_fields(model: &Model, extra: Option<Vec<f64>>) -> Result<Vec<f64>> {
     let mut fields = extra.unwrap_or_else(|| vec![0.0; model.n()]);
     check_field_count(model.n(), fields.len())?;
@@ -28,5 +28,6 @@ pub fn site_fields(model: &Model, extra: Option<Vec<f64>>) -> Result<Vec<f64>> {
         );
     }
     fields.iter_mut().for_each(|field| *field += model.h());
+    fields.iter_mut().zip(model.local_fields()).for_each(|(field, local)| *field += local);
     Ok(fields)
 }

@@ -190,7 +190,7 @@ fn judge(report: &mut Report, ending: &Ending, iterations: usize, n: usize) {
         Status::Settled => report.verdict(
             Tone::Good,
             format!("settled by step {iterations}"),
-            "No site moved by more than 0.0001 in the last two steps.",
+            "No site moved by more than 0.0001 of the size of the fields in the last two steps.",
         ),
         Status::Running => {
             let help = "Some sites still move, but their steps are shrinking, or the run is too short to tell.";
@@ -263,7 +263,7 @@ fn movement(ending: Option<Ending>, n: usize) -> Figure {
     };
     let (x, y) = (
         Axis::whole(label).including([0.0, n as f64 - 1.0]),
-        Axis::log("last step of $x_i$").including([SMALLEST_STEP, 1.0]),
+        Axis::log("relative last step of $x_i$").including([SMALLEST_STEP, 1.0]),
     );
     let at_rest = f64::from(AT_REST);
     Figure::new(TITLE, x, y)

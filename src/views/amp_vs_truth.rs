@@ -21,11 +21,10 @@ use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::Regime;
 use crate::truth::exact::{Plan, Want};
 use crate::truth::monte_carlo::{Budget, monte_carlo};
+use crate::truth::site_fields;
 
 const MOST_POINTS: usize = 1000;
 const CHAINS: usize = 16;
-/// An exact answer is used if it takes less than about this many nanoseconds, or less than Monte Carlo would.
-const EXACT_PATIENCE: f64 = 2e9;
 /// Belief propagation is left out above this many couplings, where it would take longer than the truth.
 const MOST_BP_PAIRS: u64 = 1 << 21;
 
@@ -136,10 +135,11 @@ impl View for AmpVsTruth {
         };
 
         let sampling = 4000.0 * (20.0 * n as f64 + 2.0 * profile.pairs() as f64);
-        if let Some(plan) = Plan::new(profile).await.ok().filter(|plan| plan.cost() < EXACT_PATIENCE.max(sampling)) {
+        if let Some(plan) = Plan::new(profile).await.ok().filter(|plan| plan.is_quick() || plan.cost() < sampling) {
             let couplings = plan.couplings(&model, disorder).await?;
-            let exact =
-                plan.solve(&couplings, &vec![task.h; n], Want::Magnetisations, &|done| outlet.progress.set(done)).await;
+            let exact = plan
+                .solve(&couplings, &site_fields(&model, None)?, Want::Magnetisations, &|done| outlet.progress.set(done))
+                .await;
             return compare(exact.m, None).await;
         }
         // Short runs first, so that the picture sharpens as the reader watches.
@@ -175,7 +175,9 @@ impl View for AmpVsTruth {
             };
             report.readout(text, "The mean over sites of the squared error after the last step, in this one sample.");
         }
-        if let Some(reason) = trivial(settings.number("t"), settings.number("h")) {
+        if let Some(reason) = trivial(settings.number("t"), settings.number("h"))
+            .filter(|_| errors[0][0] < 1e-20 || !matches!(settings.recipe(), Recipe::Given { diagonal: Some(_), .. }))
+        {
             report.note(reason);
             return Some(report);
         }
@@ -205,6 +207,7 @@ impl View for AmpVsTruth {
             0.0,
             noise,
         );
+        course = course.with_y_zone(if noise > 0.0 { "" } else { "rounding in all but BP" }, Ink::Muted, 0.0, 1e-14);
         for ((_, label, ink), errors) in METHODS.into_iter().zip(&errors) {
             // Below a third of the noise, what is left after subtracting it is chance.
             let points = errors

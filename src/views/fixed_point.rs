@@ -165,8 +165,12 @@ impl View for FixedPointView {
 fn over_sites(outcome: &Outcome, recipe: &Recipe, notes: &mut Vec<String>) -> Figure {
     let x = Axis::whole(if is_ranked(recipe) { "sites, in order of $q_i$" } else { "site $i$" });
     let (shown, last) = (sites_shown(recipe), outcome.iterates.len());
-    let x = if shown > 1 { x.from(0.0).to(shown as f64 - 1.0) } else { x };
-    let mut figure = Figure::new("Fixed point $q_i$", x, Axis::linear("$q_i$").from(0.0));
+    let x = if shown > 1 { x.from(0.0).to(shown as f64 - 1.0) } else { x.with_ticks([0.0]) };
+    let mut figure = Figure::new(
+        "Fixed point $q_i$",
+        x,
+        Axis::linear("$q_i$").from(0.0).including((outcome.high > 0.0).then_some(1e-10)),
+    );
     let (line, thin) = if shown > 1 { (Style::Line, Style::Thin) } else { (Style::Dots, Style::Dots) };
     for (l, iterate) in (1..).zip(&outcome.iterates) {
         let label = if l == 1 { "iterates $q^1$, $q^2$, …".into() } else { format!("iterate $q^{{{l}}}$") };

@@ -2,20 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::averages::{measured, with_error};
 use super::view::{Outlet, View};
-use super::{PROFILE, Report};
+use super::{PROFILE, Report, Tone};
 use crate::Result;
 use crate::figure::text::{fixed, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::Model;
+use crate::model::couplings::Disorder;
 use crate::model::limits::LARGEST_T;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
+use crate::numeric::statistics::Estimate;
 use crate::settings::{H, Parameter, Settings, T};
 use crate::theory::Summary;
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::free_energy::doubly_stochastic;
 use crate::theory::stability::{Regime, threshold};
+use crate::truth::exact::{Plan, exact};
+use crate::truth::monte_carlo::{Budget, monte_carlo};
 
 /// Intervals along the curve.
 const INTERVALS: usize = 32;
@@ -25,14 +30,33 @@ pub struct FreeEnergyView;
 /// The curve does not depend on t, so dragging t redoes only the point.
 #[derive(Debug)]
 pub enum Task {
-    Point { recipe: Recipe, t: f64, h: f64 },
-    Curve { recipe: Recipe, end: f64, h: f64 },
+    Point {
+        recipe: Recipe,
+        t: f64,
+        h: f64,
+    },
+    Curve {
+        recipe: Recipe,
+        end: f64,
+        h: f64,
+    },
+    /// For given couplings, whose own free energy the formula does not give.
+    Truth {
+        recipe: Recipe,
+        t: f64,
+        h: f64,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
-    Point { summary: Summary, corollary: f64 },
+    Point {
+        summary: Summary,
+        corollary: f64,
+    },
     Curve(Curve),
+    /// (log Z)/n, and for Monte Carlo whether it mixed.
+    Truth(Estimate, Option<bool>),
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -58,10 +82,12 @@ impl View for FreeEnergyView {
 
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
         let (recipe, t, h) = (settings.recipe(), settings.number("t"), settings.number("h"));
-        Ok(vec![
+        let mut tasks = vec![
             Task::Point { recipe: recipe.clone(), t, h },
             Task::Curve { recipe: recipe.clone(), end: end_of_curve(t), h },
-        ])
+        ];
+        tasks.extend(matches!(recipe, Recipe::Given { .. }).then(|| Task::Truth { recipe: recipe.clone(), t, h }));
+        Ok(tasks)
     }
 
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
@@ -72,11 +98,13 @@ impl View for FreeEnergyView {
                 Ok(Outcome::Point { summary, corollary: doubly_stochastic(t, &table).await?.free_energy() })
             }
             Task::Curve { recipe, end, h } => curve(&recipe, end, h, outlet).await.map(Outcome::Curve),
+            Task::Truth { recipe, t, h } => truth(&Model::new(recipe.build().await?, t, h)?, outlet).await,
         }
     }
 
     fn report(settings: &Settings, outcomes: Vec<Option<Outcome>>) -> Option<Report> {
-        let [Some(Outcome::Point { summary, corollary }), Some(Outcome::Curve(curve))] = &outcomes[..] else {
+        let [Some(Outcome::Point { summary, corollary }), Some(Outcome::Curve(curve)), truth @ ..] = &outcomes[..]
+        else {
             return None;
         };
         let (t, h, mut report) = (settings.number("t"), settings.number("h"), Report::default());
@@ -97,11 +125,13 @@ impl View for FreeEnergyView {
             Regime::Stable => "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.",
             Regime::Unstable => "Past the stability threshold, the formula is not the free energy.",
             Regime::Given => {
-                "This is the formula for a random $W$ of these variances. It says nothing about the given couplings."
+                "The curve is the formula for a random $W$ of these variances. It says nothing about the given couplings."
             }
         };
+        let own = truth.first().and_then(|truth| lead_with_truth(&mut report, truth.as_ref()));
+        let name = if regime == Regime::Given { "a random $W$ of these variances: $F$" } else { "$F$" };
         report.readout(
-            format!("$F$ = {}", fixed(free_energy, 6)),
+            format!("{name} = {}", fixed(free_energy, 6)),
             "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.",
         );
         report.regime(regime);
@@ -111,16 +141,52 @@ impl View for FreeEnergyView {
         );
         report.note(claim);
         report.note("Corollary 3 is the formula when every row of $S$ sums to 1.");
-        if t > 0.0 {
+        if t > 0.0 && regime != Regime::Given {
             let temperature = 1.0 / t.sqrt();
             let [temperature, field, energy] = [1.0, h, -free_energy].map(|factor| number(factor * temperature, 4));
             report.note(format!(
                 "For physicists, $T$\u{a0}=\u{a0}{temperature}, $H$\u{a0}=\u{a0}{field} and $f$\u{a0}=\u{a0}{energy}."
             ));
         }
-        report.figures.push(figure(t, summary, curve));
+        report.figures.push(own.into_iter().fold(figure(t, summary, curve), |figure, own| {
+            figure.with(measured("these couplings", Style::Here, Ink::Red, &[(t, own)]))
+        }));
         Some(report)
     }
+}
+
+async fn truth(model: &Model, outlet: &Outlet) -> Result<Outcome> {
+    let (disorder, n, progress) = (Disorder::new(1, 0), model.n() as f64, |done: f64| outlet.progress.set(done));
+    if Plan::new(model.profile()).await.is_ok_and(|plan| plan.is_quick()) {
+        return Ok(Outcome::Truth(
+            Estimate { value: exact(model, disorder, None, &progress).await?.log_z / n, error: 0.0 },
+            None,
+        ));
+    }
+    let run = monte_carlo(model, disorder, None, Budget { seed: 1, chains: 16, sweeps: 1000 }, &progress).await?;
+    Ok(Outcome::Truth(Estimate { value: run.log_z / n, error: run.log_z_error / n }, Some(run.mixed)))
+}
+
+fn lead_with_truth(report: &mut Report, truth: Option<&Outcome>) -> Option<Estimate> {
+    const HELP: &str = "The free energy per spin of the given couplings themselves.";
+    let Some(&Outcome::Truth(own, mixed)) = truth else {
+        report.readout("(log $Z$)/$n$ = …", HELP);
+        report.verdict(Tone::Caution, "computing", HELP);
+        return None;
+    };
+    report.estimate("logZPerSite", own);
+    report.readout(
+        format!("(log $Z$)/$n$ = {}", if mixed.is_some() { with_error(own) } else { fixed(own.value, 6) }),
+        HELP,
+    );
+    match mixed {
+        None => report.verdict(Tone::Good, "exact", "From a sum over all states."),
+        Some(true) => report.verdict(Tone::Good, "Monte Carlo", "Independent chains agree at every site."),
+        Some(false) => {
+            report.verdict(Tone::Bad, "Monte Carlo, not mixed", "The chains disagree, so this value cannot be trusted.")
+        }
+    }
+    Some(own)
 }
 
 /// A coarse curve first, then the threshold, then the points between.

@@ -203,7 +203,7 @@ impl View for PhaseDiagram {
                 format!("proven to the {side}"),
                 Style::Line,
                 Ink::Green,
-                [(edge, -1.0), (edge, 2.0)],
+                [(edge, y.0), (edge, y.1)],
             ));
         }
         report.number(
@@ -211,6 +211,7 @@ impl View for PhaseDiagram {
             line.first().filter(|point| point.1 == 0.0).map_or(f64::NAN, |point| point.0),
         );
         let here = plane.place((settings.number("t"), settings.number("h").abs()));
+        let is_inside = (x.0..=x.1).contains(&here.0) && here.1 <= y.1;
         figure = figure
             .with(Series::new(
                 "$λ$ = 1, unstable beneath",
@@ -218,9 +219,9 @@ impl View for PhaseDiagram {
                 Ink::Red,
                 line.into_iter().map(|point| plane.place(point)),
             ))
-            .with(Series::new("this model", Style::Here, Ink::Text, [here]));
+            .with(Series::new("this model", Style::Here, Ink::Text, [here]).listed(is_inside));
         report.note("Click to move the model. In the unstable region the colours show the formula's values, which are not the truth. For SK, $λ$ = 1 is the de Almeida–Thouless line; for other profiles it is a stability threshold, not a proven phase boundary.");
-        if !(x.0..=x.1).contains(&here.0) || here.1 > y.1 {
+        if !is_inside {
             report.note("The current model lies outside the plot.");
         }
         report.pick = Some(if plane == Plane::Paper {

@@ -39,6 +39,8 @@ fn window(settings: &Settings) -> Window {
     let span = settings
         .optional("span")
         .map_or(if n > 256.max(20 * reach) { 8 * reach.max(4) } else { n }, |span| span as usize);
+    // Every coupling in sight has to be drawn.
+    let span = if shows_couplings(settings) && settings.optional("span").is_none() { span.min(4096) } else { span };
     Window::fitted(n, settings.whole("row"), settings.whole("column"), span, MOST_CELLS)
 }
 
@@ -70,7 +72,8 @@ impl View for ProfileView {
     ];
 
     type Task = Task;
-    type Outcome = (Vec<f64>, Assumptions);
+    /// The cells, the assumptions, and what a user's values were divided by.
+    type Outcome = (Vec<f64>, Assumptions, f64);
 
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
         let sample = shows_couplings(settings).then(|| (settings.number("t"), settings.seed()));
@@ -85,11 +88,11 @@ impl View for ProfileView {
             }
             None => task.window.of_variances(&profile).await?,
         };
-        Ok((cells, profile.assumptions()))
+        Ok((cells, profile.assumptions(), profile.divisor()))
     }
 
     fn report(settings: &Settings, mut outcomes: Vec<Option<Self::Outcome>>) -> Option<Report> {
-        let (values, assumptions) = outcomes.pop()??;
+        let (values, assumptions, divisor) = outcomes.pop()??;
         let (n, window @ Window { row, column, span, cell }) = (settings.recipe().n(), window(settings));
         let mut report = Report { zoom: Some(Zoom { n, row, column, span }), ..Report::default() };
         check(&mut report, settings, &assumptions);
@@ -98,6 +101,14 @@ impl View for ProfileView {
             true => ("Couplings $W$", "$W_{ij}$", Colours::Signed),
             false => ("Variances $S$", "$s_{ij}$", Colours::Magnitude),
         };
+        report.is_paintable = matches!(settings.recipe(), Recipe::Blocks { .. }) && !shows_couplings(settings);
+        if divisor != 1.0 {
+            report.number("divisor", divisor);
+            report.note(format!(
+                "Your values are divided by {}, so that the largest row sum of $S$ is 1.",
+                number(divisor, 6)
+            ));
+        }
         if span < n {
             report.note(format!("Showing {} of {} rows and columns.", count(span), count(n)));
         }

@@ -36,6 +36,12 @@ pub fn icon(kind: &str) -> Result<Vec<f64>> {
     views::icon(profiles::kind(kind).ok_or_else(|| Error::new(kind, "is not a kind of profile"))?)
 }
 
+/// Every attribute that some kind of profile has.
+#[wasm_bindgen(js_name = profileAttributes)]
+pub fn profile_attributes() -> Vec<String> {
+    crate::settings::attributes::of_any_profile().collect()
+}
+
 /// Six digits at most, so that it can be read out in a lecture.
 #[wasm_bindgen(js_name = newSeed)]
 pub fn new_seed() -> Result<u32> {

@@ -15,6 +15,13 @@ const DEEPEST: usize = 5;
 
 struct TypedArray(JsValue, usize);
 
+/// Its numbers are not read for this. On the page, the name of their file tells such lists apart.
+impl std::fmt::Debug for TypedArray {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} numbers", self.1)
+    }
+}
+
 impl Column for TypedArray {
     fn count(&self) -> usize {
         self.1

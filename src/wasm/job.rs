@@ -10,7 +10,8 @@ use wasm_bindgen::prelude::*;
 use super::plan::Plan;
 use super::{input, output};
 use crate::Result;
-use crate::calls::Call;
+use crate::calls::{Call, reading_options};
+use crate::formats::{check_file_size, read_matrix};
 use crate::numeric::pace::advance;
 use crate::views::Outlet;
 
@@ -30,6 +31,23 @@ impl Job {
     /// A call on the model of a view's plan, as a file.
     pub fn file(plan: &Plan, name: &str) -> Result<Job> {
         Ok(Self::answering(Call::of_view(name, &plan.input).map_err(plan.spell)?, true))
+    }
+
+    /// Refuses a file that is too large, before it is read.
+    #[wasm_bindgen(js_name = checkFileSize)]
+    pub fn check_size(bytes: f64) -> Result<()> {
+        check_file_size(bytes as usize)
+    }
+
+    /// Reads a matrix from the bytes of a file, which are not copied until the work starts.
+    pub fn read(bytes: Uint8Array, options: &JsValue) -> Result<Job> {
+        check_file_size(bytes.length() as usize)?;
+        let (options, outlet) = (reading_options(&input::read(options))?, Rc::<Outlet>::default());
+        let own = outlet.clone();
+        let work = Box::pin(async move {
+            read_matrix(&bytes.to_vec(), options, &|done| own.progress.set(done)).await.map(output::read)
+        });
+        Ok(Self { work, outlet })
     }
 
     fn answering(call: Call, as_file: bool) -> Self {

@@ -6,6 +6,8 @@ use wasm_bindgen::prelude::*;
 use super::{object, to_js};
 use crate::calls::Answer;
 use crate::figure::text::plain;
+use crate::formats::Read;
+use crate::model::matrix::Matrix;
 use crate::views::Report;
 
 fn vector(values: &[f64]) -> JsValue {
@@ -36,13 +38,22 @@ pub fn answer(answer: Answer) -> JsValue {
             ("temperatures", sampled.temperatures.into()),
         ]),
         Answer::File(text) => Uint8Array::from(text.as_bytes()).into(),
-        Answer::Matrix(matrix) => object([
-            ("n", matrix.n.into()),
-            ("rows", Uint32Array::from(&matrix.rows[..]).into()),
-            ("cols", Uint32Array::from(&matrix.cols[..]).into()),
-            ("values", vector(&matrix.values)),
-        ]),
+        Answer::Matrix(matrix) => object(matrix_fields(&matrix)),
     }
+}
+
+fn matrix_fields(matrix: &Matrix) -> [(&'static str, JsValue); 4] {
+    [
+        ("n", matrix.n.into()),
+        ("rows", Uint32Array::from(&matrix.rows[..]).into()),
+        ("cols", Uint32Array::from(&matrix.cols[..]).into()),
+        ("values", vector(&matrix.values)),
+    ]
+}
+
+pub fn read(read: Read) -> JsValue {
+    let rest = [("diagonal", vector(&read.diagonal)), ("labels", to_js(&read.labels)), ("notes", to_js(&read.notes))];
+    object(matrix_fields(&read.matrix).into_iter().chain(rest))
 }
 
 pub fn values(report: &Report) -> JsValue {

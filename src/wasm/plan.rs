@@ -4,8 +4,9 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::input;
+use super::links::to_object;
 use super::shown::Shown;
-use crate::settings::{Input, Settings, attributes};
+use crate::settings::{Input, Settings, attributes, painting};
 use crate::views::{self, Entry};
 use crate::{Error, Result};
 
@@ -20,23 +21,41 @@ pub struct Plan {
 
 #[wasm_bindgen]
 impl Plan {
-    /// `parameters` are as in the API or, if `flat`, an object of attributes.
+    /// `parameters` are as in the API or, if `flat`, an object of attributes. `file` is the
+    /// matrix that their `file` attribute names.
     #[wasm_bindgen(constructor)]
-    pub fn new(view: &str, parameters: &JsValue, flat: bool) -> Result<Plan> {
+    pub fn new(view: &str, parameters: &JsValue, flat: bool, file: &JsValue) -> Result<Plan> {
         let entry = views::find(view)?;
-        let (input, spell): (_, fn(Error) -> Error) = match flat {
+        let (mut input, spell): (_, fn(Error) -> Error) = match flat {
             true => (
                 input::with_attributes(parameters, |given| attributes::to_input(entry.parameters, given))?,
                 attributes::respell,
             ),
             false => (input::read(parameters), |error| error),
         };
+        if let (Input::Object(fields), Input::Object(matrix)) = (&mut input, input::read(file))
+            && let Some((_, Input::Object(profile))) = fields.iter_mut().find(|field| field.0 == "profile")
+        {
+            profile.extend(matrix);
+        }
         Ok(Self { entry, settings: entry.read(&input).map_err(spell)?, input, spell })
     }
 
     /// One key for each task. Equal keys mean equal outcomes.
     pub fn keys(&self) -> Result<Vec<String>> {
         (self.entry.keys)(&self.settings).map_err(self.spell)
+    }
+
+    /// The attributes of this `blocks` profile with the entry (i, j) painted.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, string>")]
+    pub fn painted(&self, i: usize, j: usize, brush: f64) -> Result<JsValue> {
+        Ok(to_object(&painting::paint(self.settings.recipe(), i, j, brush)?))
+    }
+
+    /// The attributes of this `blocks` profile with every block cut in two.
+    #[wasm_bindgen(unchecked_return_type = "Record<string, string>")]
+    pub fn split(&self) -> Result<JsValue> {
+        Ok(to_object(&painting::split(self.settings.recipe())?))
     }
 
     /// What can be shown from these outcomes, if anything.

@@ -37,6 +37,7 @@ pub struct ReportText {
     notes: Vec<Vec<Span>>,
     figures: Vec<FigureText>,
     zoom: Option<Zoom>,
+    paintable: bool,
 }
 
 #[derive(Serialize, Tsify)]
@@ -83,6 +84,7 @@ impl Shown {
                 .map(|each| FigureText { title: spans(&each.title), description: each.description() })
                 .collect(),
             zoom: *zoom,
+            paintable: self.report.is_paintable,
         })
     }
 

@@ -74,6 +74,15 @@ fn the_status_in_plain_cases() {
         [Status::Running, Status::Running, Status::Settled, Status::Settled]
     );
     assert_eq!(run(&Profile::sk(500).unwrap(), 9.0, 0.1, 1, 60).status, Status::Oscillating);
+    // Small steps are not rest if the fields are as small, or if damping has shortened them.
+    assert_ne!(run(&Profile::sk(500).unwrap(), 4.0, 1e-7, 1, 5).status, Status::Settled);
+    let crawling = Iteration { method: Method::Amp, iterations: 1100, damping: 0.99 };
+    assert_eq!(
+        finish(glasslab::amp(&model(&Profile::sk(500).unwrap(), 0.6, 0.5), Disorder::new(1, 0), crawling, &|_| ()))
+            .unwrap()
+            .status,
+        Status::Running
+    );
     // A few patches among many sites, which the mean step all but hides.
     let long = run(&band(100_000, 32), 0.6, 0.3, 1, 90);
     assert!(long.status == Status::Oscillating && long.steps[89] < 0.01, "{:?} {}", long.status, long.steps[89]);

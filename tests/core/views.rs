@@ -25,7 +25,7 @@ fn the_lab_survives_the_ends_of_its_ranges() {
         json!({ "kind": "band", "n": 2, "halfWidth": 1 }),
         json!({ "kind": "band", "n": 20_001, "halfWidth": 2, "shape": "power" }),
         json!({ "kind": "blocks", "sizes": [3, 2], "variances": [[0, 0], [0, 0]] }),
-        json!({ "kind": "blocks", "sizes": [3, 2], "variances": [[1e12, 0], [0, 1e-300]] }),
+        json!({ "kind": "blocks", "sizes": [3, 2], "variances": [[1e24, 0], [0, 1e-300]] }),
         json!({ "kind": "random", "n": 700, "degree": 1.5 }),
         json!({ "kind": "lattice", "side": 7, "radius": 2 }),
     ];

@@ -10,7 +10,7 @@ export class AddressBar {
   /** `onOpen` hears of links that the reader follows, and of back and forward. */
   constructor(onOpen: (link: string) => void) {
     addEventListener("hashchange", () => {
-      clearTimeout(this.#timer);
+      this.#forget();
       onOpen(this.current());
     });
   }
@@ -19,16 +19,28 @@ export class AddressBar {
     return location.hash.slice(1) || savedLink();
   }
 
-  record(link: string, atOnce = false): void {
-    const write = () => {
+  /** The first change after a pause adds a step at once, and those that follow it closely amend that step. */
+  record(link: string, alone = false): void {
+    const write = (how: "pushState" | "replaceState") => {
       try {
-        if (link !== this.current()) history.pushState(null, "", `${location.href.split("#")[0]}#${link}`);
+        history[how](null, "", `${location.href.split("#")[0]}#${link}`);
       } catch {
         // A srcdoc or sandboxed frame has no history of its own. Share still gives the link.
       }
     };
+    const isNewStep = alone || this.#timer === undefined;
+    if (isNewStep && link === this.current()) return;
+    this.#forget();
+    if (isNewStep) write("pushState");
+    if (alone) return;
+    this.#timer = setTimeout(() => {
+      this.#forget();
+      write("replaceState");
+    }, PAUSE_MS);
+  }
+
+  #forget(): void {
     clearTimeout(this.#timer);
-    if (atOnce) write();
-    else this.#timer = setTimeout(write, PAUSE_MS);
+    this.#timer = undefined;
   }
 }

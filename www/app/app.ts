@@ -4,6 +4,7 @@ import { formatLink, isShared, parseLink, type State } from "#wasm";
 import { applyChanges, type Changes, parametersOf, setParameters } from "../element/attributes.ts";
 import type { GlassLab } from "../element/lab.ts";
 import { AddressBar } from "./address-bar.ts";
+import { Loader } from "./loader.ts";
 import { ModelPanel } from "./model-panel.ts";
 import { part, parts } from "./parts.ts";
 import { openShare } from "./share.ts";
@@ -15,6 +16,10 @@ export class App {
   readonly #alone = part<GlassLab>("#alone");
   readonly #address = new AddressBar((link) => this.#open(link));
   readonly #panel = new ModelPanel(this.#view("free-energy"), (changes) => this.#changeModel(changes));
+  readonly #loader = new Loader((profile) => {
+    applyChanges(this.#view("amp-vs-truth"), profile);
+    this.#changeModel(profile);
+  });
   #front = "";
   #isEmbedded = false;
 
@@ -61,6 +66,7 @@ export class App {
   }
 
   #record(): void {
+    part("#link-error").hidden = true;
     // An iframe's history is its host's, which a figure must leave alone.
     if (!this.#isEmbedded) this.#address.record(formatLink(this.#state()));
   }
@@ -74,15 +80,17 @@ export class App {
     } catch (error) {
       message.textContent = `This link cannot be opened: ${(error as Error).message}.`;
       message.hidden = false;
-      if (this.#front) return;
-      state = parseLink("");
+      // A broken figure in course notes should not turn into the whole app.
+      const isEmbedded = new URLSearchParams(link).has("embed");
+      if (this.#front && !isEmbedded) return;
+      state = parseLink(isEmbedded ? "embed" : "");
     }
     applyChanges(document.documentElement, {
       "data-theme": state.theme ?? null,
       "data-embed": state.embed ? "" : null,
     });
     this.#isEmbedded = state.embed;
-    this.#alone.hidden = !state.embed;
+    this.#alone.hidden = !state.embed || !message.hidden;
     if (state.embed) {
       this.#bringForward("");
       applyChanges(this.#alone, { view: state.view, controls: state.controls ?? null });
@@ -90,7 +98,7 @@ export class App {
       return;
     }
     for (const view of this.#views) setParameters(view, state.attributes[nameOf(view)] ?? {});
-    this.#panel.refresh();
+    this.#followModel();
     const hasMoved = state.view !== this.#front;
     this.#bringForward(state.view);
     const card = this.#view(state.view).closest(".card");
@@ -116,9 +124,15 @@ export class App {
 
   #changeModel(changes: Changes): void {
     for (const view of this.#views) if (isShared(nameOf(view), "t")) applyChanges(view, changes);
-    if ("profile" in changes) applyChanges(this.#view("profile"), { span: null, row: null, column: null });
-    this.#panel.refresh();
+    if ("profile" in changes && !("variances" in changes))
+      applyChanges(this.#view("profile"), { span: null, row: null, column: null });
+    this.#followModel();
     this.#record();
+  }
+
+  #followModel(): void {
+    this.#panel.refresh();
+    this.#loader.follow(parametersOf(this.#view("free-energy")));
   }
 
   /** Sets a view to its defaults but for these parameters. */

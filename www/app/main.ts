@@ -3,9 +3,9 @@
 import { defineElements } from "../element/define.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import { App } from "./app.ts";
-import { keepPristinePage } from "./saved-page.ts";
+import { openSavedPage } from "./saved-page.ts";
 
-keepPristinePage();
+openSavedPage();
 // The link is applied before the elements exist, so that they never start on the wrong model.
 loadWasm()
   .then(

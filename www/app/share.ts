@@ -3,6 +3,7 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { about, type State } from "#wasm";
 import { parametersOf } from "../element/attributes.ts";
+import { fileOf } from "../element/files.ts";
 import type { GlassLab } from "../element/lab.ts";
 import { pagePool } from "../element/runner.ts";
 import { typeset } from "../element/text.ts";
@@ -25,6 +26,7 @@ export function openShare(element: GlassLab, state: State): void {
   const dialog = part<HTMLDialogElement>("#share-dialog");
   const closing = new AbortController();
   const { view } = state;
+  const large = Object.values(state.attributes).flatMap(({ file }) => file ?? []);
   let message = "";
   let last: Download | undefined;
 
@@ -59,6 +61,7 @@ export function openShare(element: GlassLab, state: State): void {
   function figureFiles(): unknown {
     const { shown, report } = element;
     // A file must match its link, so an unfinished or outdated picture is not exported.
+    if (element.error) return html`<p class="error">There are no figures to save: ${element.error}</p>`;
     if (!shown || !report || !element.isCurrent) return html`<p>The figures can be saved once they are finished.</p>`;
     const scratch = () =>
       document.createElement("canvas").getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
@@ -76,8 +79,9 @@ export function openShare(element: GlassLab, state: State): void {
   }
 
   function dataFiles(): unknown {
-    const make = async (file: string) => {
-      const request = { view, parameters: parametersOf(element), flat: true, file };
+    const make = async (saving: string) => {
+      const parameters = parametersOf(element);
+      const request = { view, parameters, flat: true, file: fileOf(parameters), saving };
       return (await pagePool(await loadWasm()).run(request, { signal: closing.signal })) as Uint8Array;
     };
     const button = ({ call, label, name }: (typeof DATA)[number]) =>
@@ -96,8 +100,9 @@ export function openShare(element: GlassLab, state: State): void {
       <div class="snippets">
         ${snippet("share-link", "Link", link)} ${snippet("share-iframe", "Iframe", iframe)} ${snippet("share-tag", "Tag", tag)}
       </div>
+      ${large.length > 0 ? html`<p class="caution">Your matrix is too large for a link, an iframe or a tag. It travels in the saved HTML file.</p>` : nothing}
       ${PAGE_NOTE ? html`<p class="lead">${PAGE_NOTE}</p>` : nothing}
-      <p class="files"><button @click=${() => save("glasslab.html", () => savedPage(hash))}>Save this as one HTML file</button></p>
+      <p class="files"><button @click=${() => save("glasslab.html", () => savedPage(hash, large))}>Save this as one HTML file</button></p>
       <h3>Figures, each with its link</h3>
       ${figureFiles()} ${controls.some((control) => control.kind === "profile") ? dataFiles() : nothing}
       <p role="status">${message}</p>

@@ -1,5 +1,7 @@
 // A view's parameters as attributes, and changes to them.
 
+import { profileAttributes } from "#wasm";
+
 export type Attributes = Record<string, string>;
 
 /** New values for some attributes; `null` returns one to its default. */
@@ -33,6 +35,11 @@ export function applyChanges(element: Element, changes: Changes): void {
     if (value === null) element.removeAttribute(name);
     else if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
+}
+
+/** Removes the fields of every kind of profile. */
+export function noProfile(): Changes {
+  return Object.fromEntries(profileAttributes().map((name) => [name, null]));
 }
 
 /** Makes these the element's only parameters. */

@@ -1,10 +1,10 @@
 // Controls, built from the core's description of a view's parameters.
 
-import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import { html, LitElement, noChange, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { type Choice, type Control, newSeed } from "#wasm";
-import { announce, type Changes } from "./attributes.ts";
+import { announce, noProfile } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import style from "./controls.css";
 import { profileIcon } from "./icon.ts";
@@ -65,6 +65,8 @@ export class GlassControls extends LitElement {
             @change=${(event: Event) => set(String((event.target as HTMLInputElement).checked))} />${label}`;
       case "seed":
         return html`${label}${this.#field(control)}<button @click=${() => set(String(newSeed()))}>new</button>`;
+      case "text":
+        return html`${label}${this.#formula(control)}`;
       case "frame":
         return this.#frames(control, label);
       default:
@@ -90,12 +92,22 @@ export class GlassControls extends LitElement {
     />`;
   }
 
+  /** A field that takes effect as one types, and marks the character that an error points to. */
+  #formula(control: Control): TemplateResult {
+    const problem = this.error?.startsWith(`${control.attribute} `) ? this.error : undefined;
+    const [position, letters] = [Number(problem?.match(/at character (\d+)/)?.[1] ?? 0), [...control.value, " "]];
+    const type = (event: Event) => announce(this, { [control.attribute]: (event.target as HTMLInputElement).value });
+    // While it has the focus, the field is ahead of the control, whose text is also trimmed.
+    const isTyping = this.shadowRoot?.activeElement?.id === control.attribute;
+    return html`
+  <input id=${control.attribute} type="text" autocomplete="off" autocapitalize="off" spellcheck="false"
+    aria-invalid=${problem ? "true" : nothing} .value=${isTyping ? noChange : live(control.value)} @input=${type} />
+  <code ?hidden=${!position}>${letters.slice(0, position - 1)}<mark>${letters[position - 1]}</mark>${letters.slice(position)}</code>
+`;
+  }
+
   #profileButton(control: Control, { value, label, help }: Choice): TemplateResult {
-    const choose = () => {
-      const fields = (this.controls ?? []).filter((other) => other.inProfile);
-      const changes: Changes = Object.fromEntries(fields.map((field) => [field.attribute, null]));
-      if (value !== control.value) announce(this, { ...changes, profile: value });
-    };
+    const choose = () => (value !== control.value || this.error) && announce(this, { ...noProfile(), profile: value });
     return html`<button title=${help} aria-pressed=${value === control.value} @click=${choose}>${profileIcon(value)}${label}</button>`;
   }
 
@@ -116,11 +128,13 @@ export class GlassControls extends LitElement {
       go(frame);
     };
     const play = () => {
-      if (now >= last) go(1);
+      let frame = now >= last ? 1 : now + 1;
+      go(frame);
       this.player = setInterval(() => {
-        const [now, last] = this.#position(control.attribute);
-        go(now + 1);
-        if (now + 1 >= last) this.#pause();
+        const { top, bottom, width } = this.getBoundingClientRect();
+        const isInSight = width > 0 && bottom > 0 && top < innerHeight;
+        if (isInSight) go(++frame);
+        if (!isInSight || frame >= last) this.#pause();
       }, FRAME_MS);
     };
     const shown = { ...control, value: String(now) };

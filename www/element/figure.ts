@@ -6,8 +6,9 @@ import type { FigureText, ReadingText, Shown, Zoom } from "#wasm";
 import { announce } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import style from "./figure.css";
+import type { Painter } from "./painter.ts";
 import { typeset } from "./text.ts";
-import { type Fractions, panned, zoomChanges, zoomed } from "./zoom.ts";
+import { type Fractions, panned, sitesAt, zoomChanges, zoomed } from "./zoom.ts";
 
 export interface Figure {
   shown: Shown;
@@ -16,6 +17,10 @@ export interface Figure {
   zoom: Zoom | undefined;
   isDark: boolean;
   hasTitle: boolean;
+  /** The names of a matrix's sites, if it has any. */
+  labels: unknown[];
+  /** Present while strokes paint. */
+  painter: Painter | undefined;
 }
 
 const ARROWS: Record<string, [number, number]> = {
@@ -36,6 +41,7 @@ export class GlassFigure extends LitElement {
 
   #width = 0;
   #painted: unknown[] = [];
+  #isStroking = false;
   #drag: { from: Fractions; zoom: Zoom } | undefined;
   readonly #sizeWatch = new ResizeObserver(([entry]) => {
     this.#width = Math.floor(entry?.contentRect.width ?? 0);
@@ -85,8 +91,11 @@ export class GlassFigure extends LitElement {
   }
 
   #fractions(event: MouseEvent): Fractions {
+    return this.#fractionsAt(...this.#pixel(event));
+  }
+
+  #fractionsAt(x: number, y: number): Fractions {
     const [left = 0, top = 0, width = 1, height = 1] = this.figure.shown.frame(this.figure.index) ?? [];
-    const [x, y] = this.#pixel(event);
     return [(x - left) / width, (y - top) / height];
   }
 
@@ -94,15 +103,27 @@ export class GlassFigure extends LitElement {
     if (this.figure.zoom) announce(this, zoomChanges(zoomed(this.figure.zoom, factor, about)));
   }
 
+  #stroke(fractions: Fractions, starts: boolean): void {
+    const sites = this.figure.zoom && sitesAt(this.figure.zoom, fractions);
+    if (sites) this.figure.painter?.paint(...sites, starts);
+  }
+
   #press(event: PointerEvent): void {
-    const { zoom } = this.figure;
+    const { zoom, painter } = this.figure;
     this.#point(event);
+    if (painter) {
+      this.#isStroking = true;
+      this.#canvas.setPointerCapture(event.pointerId);
+      this.#stroke(this.#fractions(event), true);
+      return;
+    }
     if (!zoom || zoom.span === zoom.n) return;
     this.#drag = { from: this.#fractions(event), zoom };
     this.#canvas.setPointerCapture(event.pointerId);
   }
 
   #point(event: PointerEvent): void {
+    if (this.#isStroking) this.#stroke(this.#fractions(event), false);
     if (this.#drag) announce(this, zoomChanges(panned(this.#drag.zoom, this.#drag.from, this.#fractions(event))));
     this.reading = this.#drag ? undefined : this.figure.shown.read(this.figure.index, ...this.#pixel(event));
   }
@@ -113,6 +134,7 @@ export class GlassFigure extends LitElement {
   }
 
   #release(): void {
+    this.#isStroking = false;
     this.#drag = undefined;
   }
 
@@ -129,13 +151,16 @@ export class GlassFigure extends LitElement {
   }
 
   #key(event: KeyboardEvent): void {
-    const { shown, index, zoom } = this.figure;
+    const { shown, index, zoom, painter } = this.figure;
+    if (painter && event.key === "z" && (event.ctrlKey || event.metaKey)) painter.undo();
     const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (arrow && zoom && event.shiftKey)
       announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
     else if (arrow) this.reading = shown.step(index, this.reading?.x, this.reading?.y, ...arrow);
     else if (factor && zoom) this.#zoom(factor, CENTRE);
+    else if (event.key === "Enter" && this.reading && painter)
+      this.#stroke(this.#fractionsAt(this.reading.x, this.reading.y), true);
     else if (event.key === "Enter" && this.reading) this.#pick(this.reading.x, this.reading.y);
     else if (event.key === "Escape" && this.reading) this.reading = undefined;
     else return;
@@ -144,7 +169,7 @@ export class GlassFigure extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { text, zoom, hasTitle } = this.figure;
+    const { text, zoom, hasTitle, painter } = this.figure;
     return html`
       ${hasTitle ? html`<p class="title">${typeset(text.title)}</p>` : nothing}
       <div class="plot">
@@ -152,14 +177,14 @@ export class GlassFigure extends LitElement {
           role="img"
           tabindex="0"
           aria-label=${text.description}
-          class=${zoom && zoom.span < zoom.n ? "movable" : ""}
+          class=${painter ? "painting" : zoom && zoom.span < zoom.n ? "movable" : ""}
           @pointerdown=${this.#press}
           @pointermove=${this.#point}
           @lostpointercapture=${this.#release}
           @pointerleave=${this.#leave}
           @blur=${this.#leave}
           @click=${(event: MouseEvent) => this.#pick(...this.#pixel(event))}
-          @dblclick=${(event: MouseEvent) => this.#zoom(0.25, this.#fractions(event))}
+          @dblclick=${(event: MouseEvent) => painter || this.#zoom(0.25, this.#fractions(event))}
           @wheel=${{ handleEvent: (event: WheelEvent) => this.#wheel(event), passive: !zoom }}
           @keydown=${this.#key}
         ></canvas>
@@ -181,12 +206,20 @@ export class GlassFigure extends LitElement {
   }
 
   #cursor({ x, y, lines }: ReadingText): TemplateResult {
+    const { zoom, labels } = this.figure;
+    // With more sites in sight than this, a cell holds several.
+    const sites =
+      (zoom && zoom.span <= 256 && labels.length === zoom.n && sitesAt(zoom, this.#fractionsAt(x, y))) || [];
+    const names =
+      sites.length > 0
+        ? html`<div class="names">${sites.map((site) => String(labels[site])).join(" — ")}</div>`
+        : nothing;
     const side = x < this.#width / 2 ? "right: 4px" : "left: 4px";
     const height = y < this.#canvas.clientHeight / 2 ? `top: ${y + 14}px` : `bottom: calc(100% - ${y - 14}px)`;
     // As properties, because a host's Content Security Policy may forbid style attributes.
     return html`
       <span class="cursor" .style=${`left: ${x}px; top: ${y}px`}></span>
-      <div class="reading" .style=${`${side}; ${height}`}>${lines.map((line) => html`<div>${typeset(line)}</div>`)}</div>
+      <div class="reading" .style=${`${side}; ${height}`}>${names}${lines.map((line) => html`<div>${typeset(line)}</div>`)}</div>
     `;
   }
 }

@@ -5,7 +5,9 @@ import { about, type Control, type ReportText, type Shown, type Value } from "#w
 import { loadWasm } from "../engine/wasm.ts";
 import { applyChanges, type Changes, isParameter, parametersOf } from "./attributes.ts";
 import sharedStyle from "./common.css";
+import { fileOf, labelsOf } from "./files.ts";
 import style from "./lab.css";
+import { Painter } from "./painter.ts";
 import { Runner } from "./runner.ts";
 import { readout, typeset } from "./text.ts";
 
@@ -19,6 +21,8 @@ export class GlassLab extends LitElement {
   /** Why the picture is not the one asked for, if it is not. */
   error = "";
 
+  readonly #painter = new Painter(this, (changes) => this.#adjust(changes));
+  #labels: unknown[] = [];
   #runner: Runner | undefined;
   #shown: Shown | undefined;
   #controls: Control[] = [];
@@ -61,7 +65,7 @@ export class GlassLab extends LitElement {
 
   /** Whether the picture is finished, and is the one that the attributes ask for. */
   get isCurrent(): boolean {
-    return this.getAttribute("state") === "done" && !this.#isStopped;
+    return this.getAttribute("state") === "done";
   }
 
   get #mayRun(): boolean {
@@ -108,7 +112,8 @@ export class GlassLab extends LitElement {
       });
       const [view, parameters] = [this.getAttribute("view") ?? "amp", parametersOf(this)];
       this.#controls = chosen(about(view, parameters).controls, this.getAttribute("controls"));
-      this.#runner.request({ view, parameters, flat: true });
+      this.#runner.request({ view, parameters, flat: true, file: fileOf(parameters) });
+      this.#labels = labelsOf(parameters);
       this.requestUpdate();
     } catch (error) {
       this.#runner?.stop();
@@ -133,9 +138,14 @@ export class GlassLab extends LitElement {
     this.error = error === undefined ? "" : error instanceof Error ? error.message : String(error);
     this.#progress = undefined;
     this.requestUpdate();
-    if (!this.#isStale || this.error) this.setAttribute("state", this.error ? "error" : "done");
+    if (!this.#isStale || this.error) this.setAttribute("state", this.error || this.#isStopped ? "error" : "done");
     await this.updateComplete;
     this.dispatchEvent(new Event("glass-update", { bubbles: true }));
+  }
+
+  #adjust(changes: Changes): void {
+    applyChanges(this, changes);
+    this.dispatchEvent(new CustomEvent("glass-change", { detail: changes, bubbles: true }));
   }
 
   #stop(): void {
@@ -156,12 +166,10 @@ export class GlassLab extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { figures = [], readouts = [], notes = [], zoom } = this.report ?? {};
+    const { figures = [], readouts = [], notes = [], zoom, paintable } = this.report ?? {};
     const isDark = this.#isDark && !this.#isPrinting;
-    const adjust = (event: CustomEvent<Changes>) => {
-      applyChanges(this, event.detail);
-      this.dispatchEvent(new CustomEvent("glass-change", { detail: event.detail, bubbles: true }));
-    };
+    const adjust = (event: CustomEvent<Changes>) => this.#adjust(event.detail);
+    const painter = paintable && this.#painter.isOn ? this.#painter : undefined;
     return html`
       <span class="theme-probe" @transitionrun=${this.#readTheme}></span>
       <div class="view ${isDark ? "dark" : "light"}" @adjust=${adjust}>
@@ -170,13 +178,14 @@ export class GlassLab extends LitElement {
           <div class="figures count-${figures.length} ${this.report || this.error ? "" : "waiting"}">
             ${figures.map(
               (text, index) => html`
-                <glass-figure .figure=${{ shown: this.#shown, index, text, zoom, isDark, hasTitle: figures.length > 1 }}></glass-figure>
+                <glass-figure .figure=${{ shown: this.#shown, index, text, zoom, isDark, hasTitle: figures.length > 1, labels: this.#labels, painter }}></glass-figure>
               `,
             )}
           </div>
           ${this.#status()}
         </div>
         <glass-controls .controls=${this.#controls} .error=${this.error} ?hidden=${this.#controls.length === 0}></glass-controls>
+        ${paintable ? this.#painter.render() : nothing}
         <ul class="readouts">${readouts.map(readout)}</ul>
         <p class="notes">${notes.map((note) => html`${typeset(note)} `)}</p>
       </div>

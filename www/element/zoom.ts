@@ -25,3 +25,9 @@ export function zoomChanges({ n, span, row, column }: Zoom): Changes {
   const inside = (start: number) => String(Math.max(0, Math.min(n - span, Math.round(start))));
   return { span: String(span), row: inside(row), column: inside(column) };
 }
+
+/** The row and column under a point, if it is on the plot. */
+export function sitesAt({ row, column, span }: Zoom, [across, down]: Fractions): [number, number] | undefined {
+  const isInside = [across, down].every((fraction) => 0 <= fraction && fraction < 1);
+  return isInside ? [row + Math.floor(down * span), column + Math.floor(across * span)] : undefined;
+}

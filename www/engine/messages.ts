@@ -12,10 +12,13 @@ export interface ViewRequest {
   view: string;
   parameters: unknown;
   flat: boolean;
+  /** The matrix that the `file` attribute names. */
+  file?: object | undefined;
 }
 
-/** A call, one task of a view, or a call on a view's model as a file. */
-export type Request = CallRequest | (ViewRequest & ({ task: number } | { file: string }));
+/** A call, a file to read, one task of a view, or a call on a view's model as a file. */
+export type Request =
+  CallRequest | { bytes: Uint8Array; options: unknown } | (ViewRequest & ({ task: number } | { saving: string }));
 
 export type ToWorker = { module: WebAssembly.Module } | { request: Request } | "cancel";
 

@@ -38,3 +38,10 @@ export function snapshot<T>(value: T): { copy: T; buffers: ArrayBuffer[] } {
   });
   return { copy: copy as T, buffers };
 }
+
+export function fromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  const text = atob(encoded);
+  const bytes = new Uint8Array(text.length);
+  for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
+  return bytes;
+}

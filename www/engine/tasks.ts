@@ -26,9 +26,10 @@ export class Tasks {
 
   /** Resolves when every task of the request is done. `onChange` hears of progress and of new outcomes. */
   async start(given: ViewRequest, onChange: () => void): Promise<void> {
-    const plan = new Plan(given.view, given.parameters, given.flat);
+    const plan = new Plan(given.view, given.parameters, given.flat, given.file);
     try {
-      this.#keys = plan.keys();
+      const file = given.file ? (given.parameters as { file: string }).file : "";
+      this.#keys = plan.keys().map((key) => file + key);
     } catch (error) {
       plan.free();
       throw error;
@@ -37,7 +38,8 @@ export class Tasks {
     this.#plan = plan;
     this.#onChange = onChange;
 
-    const { copy: request } = snapshot(given);
+    // Attributes are never changed once given; a caller's own objects might be.
+    const request = given.flat ? given : snapshot(given).copy;
     const [earlier, wanted] = [this.#tasks, new Set(this.#keys)];
     for (const [key, task] of earlier) if (!wanted.has(key)) task.controller.abort();
     this.#tasks = new Map();

@@ -1,6 +1,7 @@
 // Compiles the core once, and starts the light instance that checks input and lays out figures.
 
 import start from "#wasm";
+import { fromBase64 } from "./packing.ts";
 
 let loading: Promise<WebAssembly.Module> | undefined;
 
@@ -11,10 +12,7 @@ export function loadWasm(): Promise<WebAssembly.Module> {
 
 async function load(): Promise<WebAssembly.Module> {
   try {
-    const text = atob(PACKED_WASM);
-    const bytes = new Uint8Array(text.length);
-    for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
-    const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const unpacked = new Blob([fromBase64(PACKED_WASM)]).stream().pipeThrough(new DecompressionStream("gzip"));
     const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
     await start({ module_or_path: module });
     return module;

@@ -42,9 +42,10 @@ function listen(): Promise<unknown> {
 
 function begin(request: Request): Job {
   if ("call" in request) return Job.call(request.call, request.model, request.options, request.asFile);
-  const plan = new Plan(request.view, request.parameters, request.flat);
+  if ("bytes" in request) return Job.read(request.bytes, request.options);
+  const plan = new Plan(request.view, request.parameters, request.flat, request.file);
   try {
-    return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.file);
+    return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.saving);
   } finally {
     plan.free();
   }

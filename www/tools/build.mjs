@@ -50,6 +50,8 @@ async function bundle(entry, options) {
     entryPoints: [entry],
     bundle: true,
     minify: true,
+    // Node prints the whole line on which an uncaught error was made.
+    lineLimit: 300,
     format: "iife",
     target: "es2022",
     plugins: [stylesAsText],

@@ -70,7 +70,7 @@ impl Blocks {
             if !(0.0..=LARGEST_ROW_SUM).contains(&value) {
                 refuse!(
                     "variances",
-                    "has {} at [{a}][{b}]; a variance is never negative: use 0 to {LARGEST_ROW_SUM:e}",
+                    "has {} at [{a}][{b}]; give variances from 0 to {LARGEST_ROW_SUM:e}",
                     typed(value)
                 );
             }

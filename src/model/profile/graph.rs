@@ -14,11 +14,24 @@ use crate::numeric::sums::largest;
 /// Entries handled between two pauses.
 const CHUNK: usize = 1 << 16;
 
+/// How to take given couplings.
+#[derive(Clone, Debug, Default)]
+pub struct Given {
+    /// Scales them so that the largest row sum of their squares is 1.
+    pub normalise: bool,
+    /// Changes every sign, as for a max-cut instance.
+    pub flip: bool,
+    /// One for each site, or none. They are scaled and flipped with the couplings.
+    pub local_fields: Vec<f64>,
+}
+
 pub struct Graph {
     pub pattern: Pattern,
     pub variances: Vec<f64>,
     /// The couplings at t = 1, if they are fixed instead of random.
     pub given: Option<Vec<f64>>,
+    pub local_fields: Vec<f64>,
+    pub divisor: f64,
     row_sums: Vec<f64>,
 }
 
@@ -26,27 +39,44 @@ impl Graph {
     pub async fn of_variances(matrix: Matrix, normalise: bool) -> Result<Self> {
         check_entries(&matrix, 0.0, "a variance is finite and never negative; give signed values as couplings")?;
         let (pattern, mut variances) = into_rows(matrix).await?;
-        if normalise {
-            // By the largest entry first, so that the row sums cannot overflow.
-            divide_by(largest(variances.iter().copied()), &mut variances);
-            divide_by(largest(row_sums(&pattern, &variances)), &mut variances);
-        }
-        Self::new(pattern, variances, None, "set normalise, or scale the values down")
+        let divisor =
+            if normalise { normalise_by(&mut variances, |values| largest(row_sums(&pattern, values))) } else { 1.0 };
+        Ok(Self { divisor, ..Self::new(pattern, variances, None)? })
     }
 
-    pub async fn of_couplings(matrix: Matrix) -> Result<Self> {
+    pub async fn of_couplings(matrix: Matrix, Given { normalise, flip, mut local_fields }: Given) -> Result<Self> {
         check_entries(&matrix, f64::MIN, "give a finite number")?;
-        let (pattern, couplings) = into_rows(matrix).await?;
-        let squares = couplings.iter().map(|value| value * value).collect();
-        Self::new(pattern, squares, Some(couplings), "scale the values down")
+        let (pattern, mut couplings) = into_rows(matrix).await?;
+        let squares = |values: &[f64]| values.iter().map(|value| value * value).collect::<Vec<f64>>();
+        let divisor = if normalise {
+            normalise_by(&mut couplings, |values| largest(row_sums(&pattern, &squares(values))).sqrt())
+        } else {
+            1.0
+        };
+        divide_by(divisor, &mut local_fields);
+        if flip {
+            couplings.iter_mut().chain(&mut local_fields).for_each(|value| *value = -*value);
+        }
+        if ![0, pattern.n()].contains(&local_fields.len())
+            || !local_fields.iter().all(|field| field * field <= LARGEST_ROW_SUM)
+        {
+            refuse!(
+                "diagonal",
+                "is not one finite number for each site, with a square below {LARGEST_ROW_SUM:e}; mend it, or leave localFields off"
+            );
+        }
+        Ok(Self { local_fields, divisor, ..Self::new(pattern, squares(&couplings), Some(couplings))? })
     }
 
-    fn new(pattern: Pattern, variances: Vec<f64>, given: Option<Vec<f64>>, remedy: &str) -> Result<Self> {
+    fn new(pattern: Pattern, variances: Vec<f64>, given: Option<Vec<f64>>) -> Result<Self> {
         let row_sums = row_sums(&pattern, &variances);
         if let Some(i) = row_sums.iter().position(|sum| !(0.0..=LARGEST_ROW_SUM).contains(sum)) {
-            refuse!("values", "give row {i} of S a sum past the limit of {LARGEST_ROW_SUM:e}; {remedy}");
+            refuse!(
+                "values",
+                "give row {i} of S a sum past the limit of {LARGEST_ROW_SUM:e}; set normalise, or scale the values down"
+            );
         }
-        Ok(Self { pattern, variances, given, row_sums })
+        Ok(Self { pattern, variances, given, local_fields: Vec::new(), divisor: 1.0, row_sums })
     }
 
     pub fn extremes(&self) -> Extremes {
@@ -82,6 +112,19 @@ impl Graph {
             }
         }
     }
+}
+
+/// Divides the values so that their `norm` is 1, and returns the divisor.
+fn normalise_by(values: &mut [f64], norm: impl Fn(&[f64]) -> f64) -> f64 {
+    if values.is_empty() {
+        return 1.0;
+    }
+    // By the largest entry first, so that the norm cannot overflow.
+    let top = largest(values.iter().map(|value| value.abs()));
+    divide_by(top, values);
+    let rest = norm(values);
+    divide_by(rest, values);
+    top * rest
 }
 
 fn divide_by(scale: f64, values: &mut [f64]) {

@@ -2,6 +2,8 @@
 
 mod band;
 mod blocks;
+mod expression;
+mod formula;
 mod graph;
 mod lattice;
 mod random_graphs;
@@ -14,7 +16,8 @@ use std::rc::Rc;
 
 pub use band::Shape;
 pub use blocks::Preset;
-pub use graph::Graph;
+pub use expression::Expression;
+pub use graph::{Given, Graph};
 pub use recipe::{Column, MatrixSource, Recipe};
 pub use structure::Structure;
 
@@ -101,9 +104,29 @@ impl Profile {
         Graph::of_variances(matrix, normalise).await.map(Self::listed)
     }
 
+    /// s_ij = f(x, y)/n at x = (i + 1/2)/n and y = (j + 1/2)/n.
+    pub async fn formula(n: usize, formula: &str) -> Result<Self> {
+        formula::evaluate(n, formula).await.map(Self::listed)
+    }
+
+    /// [`Self::given`], adjusted.
+    pub async fn given_with(couplings: Matrix, given: Given) -> Result<Self> {
+        Graph::of_couplings(couplings, given).await.map(Self::listed)
+    }
+
+    /// What the user's values were divided by to normalise them, or 1.
+    pub fn divisor(&self) -> f64 {
+        if let Form::Listed(graph) = &*self.0 { graph.divisor } else { 1.0 }
+    }
+
+    /// The fields that came with given couplings, at t = 1, or none.
+    pub fn local_fields(&self) -> &[f64] {
+        if let Form::Listed(graph) = &*self.0 { &graph.local_fields } else { &[] }
+    }
+
     /// Fixed couplings in place of random ones: W = sqrt(t) times the values, and S is their squares.
     pub async fn given(couplings: Matrix) -> Result<Self> {
-        Graph::of_couplings(couplings).await.map(Self::listed)
+        Self::given_with(couplings, Given::default()).await
     }
 
     /// Whether the couplings are fixed, so that the theory of a random W does not speak of them.

@@ -1,16 +1,18 @@
 //! A profile described but not yet built. A recipe is cheap to check and to send to a worker.
 
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 use std::rc::Rc;
 
 use super::band::{Band, Shape};
-use super::{Profile, graph, random_graphs};
+use super::{Given, Profile, formula, graph, random_graphs};
 use crate::error::{Result, refuse, typed};
 use crate::model::limits::{MOST_STRUCTURED_PAIRS, check_pairs};
 use crate::model::matrix::Matrix;
 
 /// A long list of numbers that stays where it is, in JavaScript's memory for instance, until needed.
-pub trait Column {
+///
+/// Tasks are told apart by how they print, so a list that is at hand prints its numbers.
+pub trait Column: Debug {
     fn count(&self) -> usize;
 
     fn numbers(&self) -> Vec<f64>;
@@ -32,18 +34,12 @@ impl Column for Vec<f64> {
 }
 
 /// A [`Matrix`] whose lists have not been read.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct MatrixSource {
     pub n: usize,
     pub rows: Rc<dyn Column>,
     pub cols: Rc<dyn Column>,
     pub values: Rc<dyn Column>,
-}
-
-impl Debug for MatrixSource {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} entries on {} sites", self.values.count(), self.n)
-    }
 }
 
 impl MatrixSource {
@@ -76,23 +72,61 @@ impl MatrixSource {
 /// The arguments of one of [`Profile`]'s constructors.
 #[derive(Clone, Debug)]
 pub enum Recipe {
-    Sk { n: usize },
-    Band { n: usize, half_width: usize, shape: Shape, ring: bool },
-    Blocks { sizes: Vec<usize>, variances: Vec<Vec<f64>> },
-    Regular { n: usize, degree: usize, seed: u32 },
-    Random { n: usize, degree: f64, seed: u32 },
-    Lattice { side: usize, radius: f64 },
-    Matrix { matrix: MatrixSource, normalise: bool },
-    Given { couplings: MatrixSource },
+    Sk {
+        n: usize,
+    },
+    Band {
+        n: usize,
+        half_width: usize,
+        shape: Shape,
+        ring: bool,
+    },
+    Blocks {
+        sizes: Vec<usize>,
+        variances: Vec<Vec<f64>>,
+    },
+    Regular {
+        n: usize,
+        degree: usize,
+        seed: u32,
+    },
+    Random {
+        n: usize,
+        degree: f64,
+        seed: u32,
+    },
+    Lattice {
+        side: usize,
+        radius: f64,
+    },
+    Matrix {
+        matrix: MatrixSource,
+        normalise: bool,
+    },
+    Formula {
+        n: usize,
+        formula: String,
+    },
+    /// `diagonal` is present if it holds local fields.
+    Given {
+        couplings: MatrixSource,
+        normalise: bool,
+        flip: bool,
+        diagonal: Option<Rc<dyn Column>>,
+    },
 }
 
 impl Recipe {
     pub fn n(&self) -> usize {
         match self {
-            Self::Sk { n } | Self::Band { n, .. } | Self::Regular { n, .. } | Self::Random { n, .. } => *n,
+            Self::Sk { n }
+            | Self::Band { n, .. }
+            | Self::Regular { n, .. }
+            | Self::Random { n, .. }
+            | Self::Formula { n, .. } => *n,
             Self::Blocks { sizes, .. } => sizes.iter().sum(),
             Self::Lattice { side, .. } => side * side,
-            Self::Matrix { matrix, .. } | Self::Given { couplings: matrix } => matrix.n,
+            Self::Matrix { matrix, .. } | Self::Given { couplings: matrix, .. } => matrix.n,
         }
     }
 
@@ -115,7 +149,8 @@ impl Recipe {
             Self::Regular { n, degree, seed } => built(Profile::regular(n, degree, seed)),
             Self::Random { n, degree, .. } => random_graphs::check_erdos_renyi(n, degree),
             Self::Lattice { side, radius } => built(Profile::lattice(side, radius)),
-            Self::Matrix { ref matrix, .. } | Self::Given { couplings: ref matrix } => matrix.check(),
+            Self::Matrix { ref matrix, .. } | Self::Given { couplings: ref matrix, .. } => matrix.check(),
+            Self::Formula { n, ref formula } => formula::check(n, formula).map(drop),
         }
         .map_err(|error| error.within(self.field()))
     }
@@ -130,7 +165,11 @@ impl Recipe {
                 Self::Random { n, degree, seed } => Profile::random(n, degree, seed).await,
                 Self::Lattice { side, radius } => Profile::lattice(side, radius),
                 Self::Matrix { ref matrix, normalise } => Profile::matrix(matrix.read()?, normalise).await,
-                Self::Given { ref couplings } => Profile::given(couplings.read()?).await,
+                Self::Formula { n, ref formula } => Profile::formula(n, formula).await,
+                Self::Given { ref couplings, normalise, flip, ref diagonal } => {
+                    let local_fields = diagonal.as_ref().map(|diagonal| diagonal.numbers()).unwrap_or_default();
+                    Profile::given_with(couplings.read()?, Given { normalise, flip, local_fields }).await
+                }
             }
         };
         profile.await.map_err(|error| error.within(self.field()))

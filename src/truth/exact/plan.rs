@@ -70,7 +70,13 @@ impl Plan {
         let ordering = if structure.is_some_and(Structure::is_toeplitz) {
             let (width, states) = (given.min(ring), (n as f64) * libm::exp2(given.min(ring) as f64));
             if n > MOST_EXACT_BITS && (width > WIDEST_TRANSFER || states > libm::exp2(MOST_EXACT_BITS as f64)) {
-                return Err(out_of_reach(profile, &format!("its {n} sites have width {width}")));
+                return Err(out_of_reach(
+                    profile,
+                    &format!(
+                        "its {n} sites have width {width}, which makes 2^{:.0} states",
+                        libm::log2(n as f64).ceil() + width as f64
+                    ),
+                ));
             }
             let places = (0..n).map(|k| if ring < given { folded(k, n) } else { k } as u32).collect();
             Ordering { places, components: vec![(n, width)] }
@@ -114,6 +120,11 @@ impl Plan {
     /// Rough nanoseconds for the magnetisations.
     pub fn cost(&self) -> f64 {
         self.pieces.iter().map(Piece::cost).sum()
+    }
+
+    /// Whether a reader would wait for it: about two seconds at most.
+    pub fn is_quick(&self) -> bool {
+        self.cost() < 2e9
     }
 
     /// Where the pair lies among the couplings and the correlations. The profile must couple it.

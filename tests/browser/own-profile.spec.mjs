@@ -1,0 +1,131 @@
+// Files, formulas and painting, on the page.
+
+import { pathToFileURL } from "node:url";
+import { expect } from "@playwright/test";
+import { APP, expectFigure, picture, settled, test, view } from "./support.mjs";
+
+const status = (page) => page.locator("#file-status");
+const pick = (page, name, text) =>
+  page.locator("#picker").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const cycle = (n, weight) => Array.from({ length: n }, (_, i) => `${i} ${(i + 1) % n} ${weight}`).join("\n");
+
+test.beforeEach(async ({ page }) => {
+  await page.goto(APP);
+  await expect(page.locator('#lab glass-lab[state="done"]')).toHaveCount(4);
+});
+
+test("a small file is normalised, shows its labels as text, and travels in the link", async ({ page }) => {
+  await pick(page, "<i>.csv", ",<b>,c,d,e\n<b>,9,4,0,4\nc,4,0,4,0\nd,0,4,0,4\ne,4,0,4,0");
+  await expect(status(page)).toContainText(/<i>\.csv, as variances.*4 x 4 table.*diagonal.*dropped/);
+  await expect(page).toHaveURL(/profile=matrix/);
+  await page.reload();
+  await expect(view(page, "profile")).toContainText("divided by 8.00000");
+  await expect(page.locator("#headline")).toContainText("F = 0.954910");
+  for (const key of Array(4).fill("ArrowUp")) await view(page, "profile").locator("canvas").press(key);
+  await expect(view(page, "profile").locator(".names")).toContainText("<b> — ");
+});
+
+test("a refusal keeps the model, and its remedy is one click", async ({ page }) => {
+  const before = await picture(view(page, "profile"));
+  await pick(page, "cut.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1");
+  await expect(status(page)).toContainText("line 3 is the last");
+  await pick(page, "signed.txt", "1 2 3\n2 1 3\n2 3 -4\n3 3 1");
+  await expect(status(page)).toContainText("(2, 3) is -4 but (3, 2) is 0");
+  await page.getByRole("button", { name: "Symmetrise" }).click();
+  await expect(status(page)).toContainText("(2, 3) is -2");
+  expect(await picture(view(page, "profile"))).toBe(before);
+  await page.getByRole("button", { name: "Load as couplings" }).click();
+  await expect(page.locator("#headline")).toHaveText(/\(log Z\)\/n = 0\.\d+\s*exact/);
+  for (const option of ["flip the sign", "the diagonal is local fields"]) {
+    const headline = await page.locator("#headline").textContent();
+    await page.locator("#model").getByLabel(option).check();
+    await expect(page.locator("#headline")).not.toHaveText(headline);
+  }
+  await expect(page.locator("#lab .views glass-lab").getByText("proven", { exact: true })).toHaveCount(0);
+});
+
+test("a matrix can be dropped or pasted", async ({ page }) => {
+  await page.evaluate(
+    (text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "dropped"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    cycle(9, 1),
+  );
+  await expect(status(page)).toContainText("9 sites");
+  await page.evaluate(
+    (text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    },
+    cycle(12, 1),
+  );
+  await expect(status(page)).toContainText("12 sites");
+  await page.locator("#model").getByRole("button", { name: "SK" }).click();
+  await expect(status(page)).toBeEmpty();
+  await expect(page.locator('#lab glass-lab[state="done"]')).toHaveCount(4);
+});
+
+test("a large matrix serves every view, and travels in the saved file alone", async ({ page }, info) => {
+  await pick(page, "same.txt", cycle(2000, 1));
+  await expect(view(page, "profile")).toContainText("divided by 2.00000");
+  await pick(page, "same.txt", cycle(2000, 3));
+  await expect(view(page, "profile")).toContainText("divided by 6.00000");
+  await page.getByRole("button", { name: "Share", exact: true }).click();
+  await expect(page.locator("dialog")).toContainText("It travels in the saved HTML file");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Save this as one HTML file" }).click(),
+  ]);
+  await download.saveAs(info.outputPath("saved.html"));
+  await page.reload();
+  await expect(page.locator("#model-error")).toContainText("too large for a link");
+
+  await page.goto(pathToFileURL(info.outputPath("saved.html")).href);
+  await expect(view(page, "profile")).toContainText("divided by 6.00000");
+  await page.getByRole("link", { name: "Test the theorems" }).click();
+  await expectFigure(view(page, "amp-vs-truth"));
+  await expect(view(page, "amp-vs-truth")).toHaveAttribute("profile", "matrix");
+  await view(page, "phase-diagram").scrollIntoViewIfNeeded();
+  await expectFigure(view(page, "phase-diagram"));
+});
+
+test("a formula follows the keys, and its error is marked", async ({ page }) => {
+  await page.locator("#model").getByRole("button", { name: "Formula" }).click();
+  const field = page.locator("#model #formula");
+  await field.fill("");
+  await field.pressSequentially("abs(x-y) < zeta");
+  await expect(page.locator("#model mark")).toHaveText("z");
+  await field.fill("200/199");
+  await expect(page.locator("#headline")).toContainText("F = 0.954910");
+  await field.fill("x");
+  await expect(page.locator("#model-error")).toContainText("not symmetric");
+});
+
+test("blocks are painted by pointer and keyboard, symmetrically, with undo", async ({ page }) => {
+  await page.locator("#model").getByRole("button", { name: "Blocks" }).click();
+  const [profile, canvas, headline] = [
+    view(page, "profile"),
+    view(page, "profile").locator("canvas"),
+    page.locator("#headline"),
+  ];
+  await profile.getByRole("button", { name: "Paint" }).click();
+  await settled(page);
+  const [before, { x, y, width, height }] = [await headline.textContent(), await canvas.boundingBox()];
+  await page.mouse.move(x + 0.3 * width, y + 0.2 * height);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.6 * width, y + 0.2 * height, { steps: 4 });
+  await page.mouse.up();
+  await expect(view(page, "amp")).toHaveAttribute("variances", "2 2; 2 0.75");
+  await expect(headline).not.toHaveText(before);
+  await profile.getByLabel("brush").fill("0");
+  await page.mouse.move(0, 0);
+  for (const key of ["ArrowDown", "Enter"]) await canvas.press(key);
+  await expect(profile).toHaveAttribute("variances", "2 2; 2 0");
+  await canvas.press("Control+z");
+  await profile.getByRole("button", { name: "Undo" }).click();
+  await expect(headline).toHaveText(before);
+  await expect(profile.getByRole("button", { name: "Undo" })).toBeDisabled();
+});

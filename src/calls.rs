@@ -163,7 +163,7 @@ pub fn reading_options(options: &Input) -> Result<Options> {
     let given = Settings::read(
         "the options of readMatrix",
         options,
-        &[flag("symmetrise"), FORMAT, flag("header"), flag("decimalComma"), flag("asVariances")],
+        &[flag("symmetrise"), FORMAT, flag("header"), flag("decimalComma"), flag("distinctNames"), flag("asVariances")],
         &[],
     )?;
     Ok(Options {
@@ -171,6 +171,8 @@ pub fn reading_options(options: &Input) -> Result<Options> {
         format: [None, Some(Format::Edges), Some(Format::Table)][given.choice("format")],
         header: options.get("header").map(|_| given.flag("header")),
         decimal_comma: given.flag("decimalComma"),
+        distinct_names: given.flag("distinctNames"),
+        fold: None,
         as_variances: given.flag("asVariances"),
     })
 }

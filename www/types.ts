@@ -35,6 +35,8 @@ export interface ReadOptions extends Options {
   header?: boolean;
   /** Reads 1,234 as a decimal. */
   decimalComma?: boolean;
+  /** Accepts names that differ only in case, a final full stop or the coding of an accent as different sites. */
+  distinctNames?: boolean;
   /** Refuses a negative entry. */
   asVariances?: boolean;
 }

@@ -93,7 +93,7 @@ impl Sheet<'_> {
             self.write(label, Ink::Muted, 1.0, (edge + 2.0 * TICK, y), (HPos::Left, VPos::Center));
         }
         let end = edge + 2.0 * TICK + self.widest(colours);
-        self.write(&heatmap.label, Ink::Text, 1.05, (end, bar.top - 0.55 * self.em), (HPos::Right, VPos::Bottom));
+        self.write(&heatmap.label, Ink::Text, 1.05, (end, bar.top - 0.68 * self.em), (HPos::Right, VPos::Bottom));
     }
 }
 
@@ -116,7 +116,7 @@ impl Figure {
     fn draw(&self, sheet: &Sheet, width: f64, height: f64) -> (Frame, Scale, Scale) {
         let em = sheet.em;
         let legend = Legend::new(&self.series, width - 8.0, em);
-        let top = legend.height() + if self.heatmap.is_some() { 2.0 * em } else { 0.7 * em };
+        let top = legend.height() + if self.heatmap.is_some() { 2.15 * em } else { 0.7 * em };
         let bottom = 2.0 * TICK + 2.75 * em;
         let mut plot_height = (height - top - bottom).max(40.0);
         let ys = self.series.iter().flat_map(|series| {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Options;
 use super::entries::{Entries, check_claim};
-use super::layout::{Layout, names_sites, names_weight};
+use super::layout::{Layout, names_sites, names_source, names_weight};
 use super::lines::{Cells, Line, number, whole};
 use crate::error::{Error, Result};
 use crate::settings::shortened;
@@ -35,12 +35,20 @@ fn columns(layout: &Layout, options: Options) -> Result<Columns> {
             width - first
         )));
     }
+    if let Some((line, _)) =
+        named.map(|k| &sample[k]).filter(|(_, cells)| width - first == 2 && cells.iter().any(|cell| names_weight(cell)))
+    {
+        return Err(line.error("names a column of weights, but the lines below have only two cells".into()));
+    }
     let weight_named = named
         .and_then(|k| sample[k].1.iter().rev().position(|cell| names_weight(cell)))
         .and_then(|back| width.checked_sub(back + 1));
     let weight = (width - first == 3).then(|| weight_named.filter(|&k| k >= first).unwrap_or(width - 1));
     let mut others = (first..width).filter(|&k| Some(k) != weight);
-    let sites = [(); 2].map(|()| others.next().unwrap_or(first));
+    let mut sites = [(); 2].map(|()| others.next().unwrap_or(first));
+    if named.and_then(|k| sample[k].1.iter().rev().nth(width - 1 - sites[1])).is_some_and(|cell| names_source(cell)) {
+        sites.reverse();
+    }
 
     let last = &sample[sample.len() - 1].1;
     let has_numbered_sites =
@@ -157,9 +165,28 @@ pub async fn read(mut layout: Layout<'_>, options: Options) -> Result<Entries> {
     let may_be_header = columns.weight.is_none() && !columns.has_header && options.header.is_none();
     match sizes {
         Some((n, _)) => number_as_given(&mut entries, &ids, n)?,
-        None => number_distinct(&mut entries, ids, may_be_header)?,
+        None => number_distinct(&mut entries, ids, may_be_header, options)?,
     }
     Ok(entries)
+}
+
+/// Names that differ only in case, in a final full stop or in how an accent is coded are probably one site typed twice.
+fn refuse_look_alikes(ids: &Ids, fold: Option<fn(&str) -> String>) -> Result<()> {
+    let mut seen = Ids::default();
+    for (k, (name, line, _)) in ids.found.iter().enumerate() {
+        let folded = fold.filter(|_| !name.is_ascii()).map_or_else(|| name.to_ascii_lowercase(), |fold| fold(name));
+        let place = seen.place(*line, format!("={}", folded.trim_end_matches('.')).into())?;
+        if place < k {
+            let (other, name, line) = (shortened(&ids.found[place].0), shortened(name), line.number);
+            return Err(Error::new(
+                "distinctNames",
+                format!(
+                    "is needed: {name} on line {line} looks like {other}; spell them alike, or set it if they are two sites"
+                ),
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn number_as_given(entries: &mut Entries, ids: &Ids, n: u64) -> Result<()> {
@@ -174,7 +201,7 @@ fn number_as_given(entries: &mut Entries, ids: &Ids, n: u64) -> Result<()> {
     Ok(())
 }
 
-fn number_distinct(entries: &mut Entries, ids: Ids, may_be_header: bool) -> Result<()> {
+fn number_distinct(entries: &mut Entries, ids: Ids, may_be_header: bool, options: Options) -> Result<()> {
     let Some(values) =
         ids.found.iter().map(|id| number(&id.0).filter(|value| value.abs() < 9e15)).collect::<Option<Vec<f64>>>()
     else {
@@ -188,6 +215,9 @@ fn number_distinct(entries: &mut Entries, ids: Ids, may_be_header: bool) -> Resu
                     "is needed: {a} and {b} stand only on line {line}, which could be a header or an edge; set it to true or false"
                 ),
             ));
+        }
+        if !options.distinct_names {
+            refuse_look_alikes(&ids, options.fold)?;
         }
         (entries.n, entries.labels) = (ids.found.len(), ids.found.into_iter().map(|id| id.0.into_owned()).collect());
         entries.notes.push("The sites are the distinct names, in order of appearance.".into());

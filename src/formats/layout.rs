@@ -19,6 +19,10 @@ pub fn names_weight(cell: &str) -> bool {
     is_among(WEIGHT_WORDS, cell)
 }
 
+pub fn names_source(cell: &str) -> bool {
+    is_among("source from src", cell)
+}
+
 /// Whether a line is plainly the header of an edge list.
 pub fn names_sites(cells: &Cells) -> bool {
     let sites = cells.iter().filter(|cell| is_among(SITE_WORDS, cell)).count();

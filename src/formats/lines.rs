@@ -42,7 +42,8 @@ impl<'a> Lines<'a> {
 
     /// An error about a file that ends too soon.
     pub fn cut_short(&self, detail: String) -> Error {
-        Line { number: self.number, text: "" }.error(format!("is the last, but {detail}; the file may be cut short"))
+        Line { number: self.number, text: "" }
+            .error(format!("is the last, but {detail}; the file may be cut short, or hold something extra"))
     }
 }
 

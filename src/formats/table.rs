@@ -23,7 +23,9 @@ pub async fn read(mut layout: Layout<'_>) -> Result<Entries> {
     // A header of numbers looks like one row too many.
     let first = &layout.sample[start].1[margin..];
     let is_counted_header = total - start == columns + 1 && counts(first.iter().map(AsRef::as_ref));
-    start += usize::from(is_counted_header || (total - start == columns && number(&first[0]).is_none()));
+    let is_first_of_width = layout.sample[..start].iter().all(|(_, cells)| cells.len() != width);
+    let is_named_header = is_first_of_width && total - start == columns && number(&first[0]).is_none();
+    start += usize::from(is_counted_header || is_named_header);
 
     let (n, rows) = (total - start, &layout.sample[start..]);
     if let Some((line, cells)) = rows.iter().find(|(_, cells)| cells.len() != width) {
@@ -34,7 +36,7 @@ pub async fn read(mut layout: Layout<'_>) -> Result<Entries> {
     let is_text = |k: usize| column(k).any(|cell| number(cell).is_none());
     let has_corner = header.is_some_and(|cells| cells.len() < width || cells[margin].is_empty());
     let is_square = match columns.checked_sub(n).filter(|_| n > 0) {
-        Some(0) => true,
+        Some(0) => column(0).any(|cell| number(cell).is_some()),
         Some(1) => {
             is_text(0)
                 || has_corner
@@ -46,7 +48,7 @@ pub async fn read(mut layout: Layout<'_>) -> Result<Entries> {
     };
     if !is_square {
         let detail = format!(
-            "the table has {n} rows and {columns} columns, where a matrix is square and an edge list has two or three columns"
+            "the table has {n} rows and {columns} columns, labels included, where a matrix is square and an edge list has two or three columns"
         );
         return Err(all.cut_short(detail));
     }

@@ -1,4 +1,4 @@
-// `npm run bench [-- agreement page "JOB N K" ...]`: the API beside NumPy, SciPy and dwave-samplers, on one core, in one run.
+// `npm run bench [-- agreement reading page "JOB N K" ...]`: the API beside NumPy, SciPy and dwave-samplers, on one core, in one run.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -12,6 +12,7 @@ import { output } from "../../www/tools/shell.mjs";
 import { checkAgreement } from "./agreement.mjs";
 import { timeJob } from "./jobs.mjs";
 import { timePage } from "./page.mjs";
+import { timeReading } from "./reading.mjs";
 
 const JOBS = [
   "amp-band 100000 32",
@@ -34,6 +35,7 @@ async function idleBrowser() {
 }
 
 if (chosen.length === 0 || chosen.includes("agreement")) await checkAgreement(await createLab(), python);
+if (chosen.length === 0 || chosen.includes("reading")) await timeReading(await createLab());
 if (chosen.length === 0 || chosen.includes("page")) {
   const browser = await idleBrowser();
   await timePage(browser);

@@ -41,7 +41,7 @@ test("a refusal keeps the model, and its remedy is one click", async ({ page }) 
     await page.locator("#model").getByLabel(option).check();
     await expect(page.locator("#headline")).not.toHaveText(headline);
   }
-  await expect(page.locator("#lab .views glass-lab").getByText("proven", { exact: true })).toHaveCount(0);
+  await expect(page.locator("#lab glass-lab, #model").getByText("proven", { exact: true })).toHaveCount(0);
 });
 
 test("a matrix can be dropped or pasted", async ({ page }) => {

@@ -53,6 +53,9 @@ test("a link can set parameters and nothing else", async ({ page }) => {
     await page.goto(`${APP}#${link}`);
     await expect(page.locator("#link-error")).toContainText(words);
   }
+  await page.goto(`${APP}#view=amp&embed&foo=1`);
+  await expect(page.locator("#link-error")).toContainText("foo is not a parameter");
+  await expect(page.locator("header")).toBeHidden();
   await expect(page.locator("img, [onfocusin], glass-lab[style]")).toHaveCount(0);
 });
 

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { APP, expectFigure, picture, test, view } from "./support.mjs";
+import { APP, expectFigure, picture, test, type, view } from "./support.mjs";
 
 test("each view of the chapter draws once it is in sight, and each of its buttons works", async ({ page }) => {
   await page.goto(APP);
@@ -17,6 +17,16 @@ test("each view of the chapter draws once it is in sight, and each of its button
       expect(await picture(element)).not.toBe(before);
     }
   }
+});
+
+test("Play ends when its view is left, so the link follows the reader", async ({ page }) => {
+  await page.goto(APP);
+  await view(page, "amp").getByRole("button", { name: "Play" }).click();
+  await page.getByRole("link", { name: "Test the theorems" }).click();
+  await type(view(page, "amp-vs-truth"), "t", "1.5");
+  await expect(page).toHaveURL(/#view=amp-vs-truth&t=1.5/);
+  await page.getByRole("link", { name: "Lab" }).click();
+  await expect(view(page, "amp").getByRole("button", { name: "Play" })).toBeVisible();
 });
 
 test("a click on the phase diagram moves the Lab's model", async ({ page }) => {

@@ -114,6 +114,12 @@ fn what_is_ambiguous_is_asked_and_an_option_settles_it() {
             vec![2.5],
         ),
         ("1\t2\t1,500\n2\t3\t7\n", "decimalComma", Options { decimal_comma: true, ..plain }, vec![1.5, 7.0]),
+        (
+            "a,b,1\nb,A,2\nA,c,3\nc,d,4\n",
+            "distinctNames",
+            Options { distinct_names: true, ..plain },
+            vec![1.0, 2.0, 3.0, 4.0],
+        ),
         ("person,friend\na,b\nb,c\n", "header", Options { header: Some(true), ..plain }, vec![1.0; 2]),
         ("5 9\n1 2\n2 3\n", "header", Options { header: Some(false), ..plain }, vec![1.0; 3]),
     ] {
@@ -140,6 +146,8 @@ fn damage_is_reported_with_its_line() {
         ("1 2 1\n2 3\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "has 2 cells"),
         ("0 1 0 0\n1 0 1 0\n0 1 0 1\n".into(), 3, "3 rows and 4 columns"),
         ("0,1,0,0\n1,,1,0\n0,1,0,1\n0,0,1,0\n".into(), 2, "an empty cell"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\nTotal,2,2,2\n".into(), 5, "4 rows"),
+        ("from,to,weight\n1,2,\n2,3,\n".into(), 1, "names a column of weights"),
         (",b,a,c\na,1,0,1\nb,0,1,1\nc,1,1,0\n".into(), 1, "same order"),
     ] {
         let error = read(&text).map(|_| ()).unwrap_err();

@@ -13,6 +13,7 @@ import { part } from "./parts.ts";
 const OFFERS: Record<string, [string, ReadOptions][]> = {
   symmetrise: [["Symmetrise", { symmetrise: true }]],
   asVariances: [["Load as couplings", { asVariances: false }]],
+  distinctNames: [["They are two sites", { distinctNames: true }]],
   decimalComma: [["Commas are decimal marks", { decimalComma: true }]],
   format: [
     ["It is a table", { format: "table" }],

@@ -32,6 +32,7 @@ export class ModelPanel {
 }
 
 function regimes({ values }: GlassLab): Zone[] {
+  if (values.regime === "given") return [];
   const [proven, stable] = [Number(values.provenBelow ?? Infinity), Number(values.stabilityThreshold ?? Infinity)];
   return [
     { label: "proven", tone: "good", from: 0, to: proven },

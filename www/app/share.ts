@@ -7,6 +7,7 @@ import { fileOf } from "../element/files.ts";
 import type { GlassLab } from "../element/lab.ts";
 import { pagePool } from "../element/runner.ts";
 import { typeset } from "../element/text.ts";
+import { wrap } from "../engine/parcel.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import { type Download, download, fallback } from "./download.ts";
 import { part } from "./parts.ts";
@@ -81,7 +82,8 @@ export function openShare(element: GlassLab, state: State): void {
   function dataFiles(): unknown {
     const make = async (saving: string) => {
       const parameters = parametersOf(element);
-      const request = { view, parameters, flat: true, file: fileOf(parameters), saving };
+      const file = fileOf(parameters);
+      const request = { view, parameters, flat: true, file: file && wrap(file), saving };
       return (await pagePool(await loadWasm()).run(request, { signal: closing.signal })) as Uint8Array;
     };
     const button = ({ call, label, name }: (typeof DATA)[number]) =>

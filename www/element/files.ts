@@ -1,5 +1,6 @@
 // A reader's own matrix as attributes. A small one is spelt out; a large one stays on the page, under a name.
 
+import type { Lists } from "../engine/parcel.ts";
 import type { MatrixFile } from "../types.ts";
 import type { Attributes } from "./attributes.ts";
 
@@ -30,7 +31,7 @@ export function attributesOf({ n, rows, cols, values, diagonal, labels }: Stored
 }
 
 /** The numbers of the large matrix that the attributes name, if they name one. */
-export function fileOf({ file }: Attributes): object | undefined {
+export function fileOf({ file }: Attributes): Lists | undefined {
   if (file === undefined) return undefined;
   const stored = files.get(file);
   if (!stored)

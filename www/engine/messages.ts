@@ -1,5 +1,7 @@
 // What the pool and a worker say to each other.
 
+import type { Lists, Parcel } from "./parcel.ts";
+
 export interface CallRequest {
   call: string;
   model: unknown;
@@ -13,12 +15,14 @@ export interface ViewRequest {
   parameters: unknown;
   flat: boolean;
   /** The matrix that the `file` attribute names. */
-  file?: object | undefined;
+  file?: Lists | undefined;
 }
 
 /** A call, a file to read, one task of a view, or a call on a view's model as a file. */
 export type Request =
-  CallRequest | { bytes: Uint8Array; options: unknown } | (ViewRequest & ({ task: number } | { saving: string }));
+  | CallRequest
+  | { bytes: Uint8Array; options: unknown }
+  | (Omit<ViewRequest, "file"> & { file?: Parcel | undefined } & ({ task: number } | { saving: string }));
 
 export type ToWorker = { module: WebAssembly.Module } | { request: Request } | "cancel";
 

@@ -3,6 +3,7 @@
 import { Plan, type Shown } from "#wasm";
 import type { ViewRequest } from "./messages.ts";
 import { snapshot } from "./packing.ts";
+import { wrap } from "./parcel.ts";
 import type { Pool } from "./pool.ts";
 
 interface Task {
@@ -81,7 +82,10 @@ export class Tasks {
       task.outcome = draft;
     };
     const finished = this.#pool
-      .run({ ...request, task: index }, { signal: controller.signal, onProgress, onDraft })
+      .run(
+        { ...request, file: request.file && wrap(request.file), task: index },
+        { signal: controller.signal, onProgress, onDraft },
+      )
       .then(
         (outcome) => {
           task.outcome = outcome as Uint8Array;

@@ -2,6 +2,7 @@
 
 import { initSync, Job, Plan } from "#wasm";
 import type { FromWorker, Request, ToWorker } from "./messages.ts";
+import { unwrap } from "./parcel.ts";
 
 const SLICE_MS = 15;
 
@@ -40,10 +41,10 @@ function listen(): Promise<unknown> {
   });
 }
 
-function begin(request: Request): Job {
+async function begin(request: Request): Promise<Job> {
   if ("call" in request) return Job.call(request.call, request.model, request.options, request.asFile);
   if ("bytes" in request) return Job.read(request.bytes, request.options);
-  const plan = new Plan(request.view, request.parameters, request.flat, request.file);
+  const plan = new Plan(request.view, request.parameters, request.flat, request.file && (await unwrap(request.file)));
   try {
     return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.saving);
   } finally {
@@ -54,7 +55,7 @@ function begin(request: Request): Job {
 async function serve(request: Request): Promise<void> {
   let job: Job | undefined;
   try {
-    job = begin(request);
+    job = await begin(request);
     let result: unknown;
     for (let pause = performance.now() + SLICE_MS; !isCancelled; ) {
       result = job.advance();

@@ -120,14 +120,14 @@ test("exported figures carry their link, and no path of this device", async ({ p
   );
   expect(readFileSync(await saved(page, "AMP's m", info), "utf8").split("\n")).toHaveLength(302);
   await page.getByRole("button", { name: "exact m" }).click();
-  await expect(page.getByRole("status")).toContainText("use Monte Carlo");
+  await expect(page.getByRole("dialog").getByRole("status")).toContainText("use Monte Carlo");
 });
 
 test("a blocked clipboard leaves the text selected", async ({ page }) => {
   await page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await share(page);
   await page.getByRole("button", { name: "Copy: Tag" }).press("Enter");
-  await expect(page.getByRole("status")).toContainText("The clipboard is blocked");
+  await expect(page.getByRole("dialog").getByRole("status")).toContainText("The clipboard is blocked");
   expect(
     await page
       .locator("#share-tag")

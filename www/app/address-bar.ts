@@ -1,16 +1,26 @@
-// Keeps the state in the URL's hash, with one step of history for each pause.
+// Keeps the state in the URL's hash, with one step of history for each thing that the reader does.
 
 import { savedLink } from "./saved-page.ts";
 
 const PAUSE_MS = 400;
 
+function write(how: "pushState" | "replaceState", link: string): void {
+  try {
+    history[how](null, "", `${location.href.split("#")[0]}#${link}`);
+  } catch {
+    // A srcdoc or sandboxed frame has no history of its own. Share still gives the link.
+  }
+}
+
 export class AddressBar {
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  /** The last step, while more changes of the same kind may still amend it. */
+  #open: { subject: string; link: string; timer: ReturnType<typeof setTimeout> } | undefined;
 
   /** `onOpen` hears of links that the reader follows, and of back and forward. */
   constructor(onOpen: (link: string) => void) {
     addEventListener("hashchange", () => {
-      this.#forget();
+      clearTimeout(this.#open?.timer);
+      this.#open = undefined;
       onOpen(this.current());
     });
   }
@@ -19,28 +29,21 @@ export class AddressBar {
     return location.hash.slice(1) || savedLink();
   }
 
-  /** The first change after a pause adds a step at once, and those that follow it closely amend that step. */
-  record(link: string, alone = false): void {
-    const write = (how: "pushState" | "replaceState") => {
-      try {
-        history[how](null, "", `${location.href.split("#")[0]}#${link}`);
-      } catch {
-        // A srcdoc or sandboxed frame has no history of its own. Share still gives the link.
-      }
-    };
-    const isNewStep = alone || this.#timer === undefined;
-    if (isNewStep && link === this.current()) return;
-    this.#forget();
-    if (isNewStep) write("pushState");
-    if (alone) return;
-    this.#timer = setTimeout(() => {
-      this.#forget();
-      write("replaceState");
-    }, PAUSE_MS);
+  /** A change adds a step at once. Further changes to the same `subject`, as in a drag, amend it at the next pause. */
+  record(link: string, subject: string): void {
+    if (this.#open?.subject !== subject) {
+      this.#close();
+      if (link === this.current()) return;
+      write("pushState", link);
+    }
+    clearTimeout(this.#open?.timer);
+    this.#open = { subject, link, timer: setTimeout(() => this.#close(), PAUSE_MS) };
   }
 
-  #forget(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+  #close(): void {
+    if (!this.#open) return;
+    clearTimeout(this.#open.timer);
+    write("replaceState", this.#open.link);
+    this.#open = undefined;
   }
 }

@@ -36,7 +36,7 @@ export class App {
       tab.addEventListener("click", (event) => {
         event.preventDefault();
         this.#bringForward(parseLink(tab.hash).view);
-        this.#address.record(formatLink(this.#state()), true);
+        this.#record(tab.hash);
       });
     }
     part("#share").addEventListener("click", () => this.#share(this.#view(this.#front)));
@@ -45,7 +45,7 @@ export class App {
         (document.documentElement.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) ===
         "dark";
       document.documentElement.dataset.theme = isDark ? "light" : "dark";
-      this.#record();
+      this.#record("theme");
     });
     this.#open(this.#address.current());
   }
@@ -65,10 +65,10 @@ export class App {
     };
   }
 
-  #record(): void {
+  #record(subject: string): void {
     part("#link-error").hidden = true;
     // An iframe's history is its host's, which a figure must leave alone.
-    if (!this.#isEmbedded) this.#address.record(formatLink(this.#state()));
+    if (!this.#isEmbedded) this.#address.record(formatLink(this.#state()), subject);
   }
 
   #open(link: string): void {
@@ -119,15 +119,18 @@ export class App {
   /** Passes the shared part of a view's changes on to the views that share its model. */
   #changed(source: GlassLab, changes: Changes): void {
     this.#front = nameOf(source);
-    this.#changeModel(Object.fromEntries(Object.entries(changes).filter(([name]) => isShared(nameOf(source), name))));
+    this.#changeModel(
+      Object.fromEntries(Object.entries(changes).filter(([name]) => isShared(nameOf(source), name))),
+      Object.keys(changes),
+    );
   }
 
-  #changeModel(changes: Changes): void {
+  #changeModel(changes: Changes, names = Object.keys(changes)): void {
     for (const view of this.#views) if (isShared(nameOf(view), "t")) applyChanges(view, changes);
     if ("profile" in changes && !("variances" in changes))
       applyChanges(this.#view("profile"), { span: null, row: null, column: null });
     this.#followModel();
-    this.#record();
+    this.#record(names.join());
   }
 
   #followModel(): void {

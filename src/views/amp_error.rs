@@ -3,7 +3,7 @@
 use super::Report;
 use super::averages::{Batch, batches, gather, line, measured, samples, with_error};
 use super::claims::trivial;
-use super::methods::{METHODS, RIVALS};
+use super::methods::{ITERATIONS, METHODS, RIVALS};
 use super::view::{Outlet, View};
 use crate::Result;
 use crate::experiments::amp_error::errors;
@@ -15,7 +15,7 @@ use crate::numeric::means::MeanTable;
 use crate::numeric::statistics::{Estimate, mean};
 use crate::settings::{H, Number, Parameter, SEED, Settings, T};
 use crate::theory::estimator::{Iteration, Method};
-use crate::truth::exact::{Plan, Want};
+use crate::truth::exact::Plan;
 
 const NEIGHBOURS: [usize; 6] = [4, 8, 12, 16, 24, 32];
 
@@ -37,18 +37,7 @@ pub struct Point {
 impl View for AmpError {
     const NAME: &str = "amp-error";
     const TITLE: &str = "AMP's error against K";
-    const PARAMETERS: &[Parameter] = &[
-        T,
-        H,
-        SEED,
-        BAND_LENGTH,
-        Number::whole(1, 200).or(12.0).slider(1.0, 60.0, 1.0).named(
-            "iterations",
-            "iterations",
-            "How many steps each method takes.",
-        ),
-        samples(100),
-    ];
+    const PARAMETERS: &[Parameter] = &[T, H, SEED, BAND_LENGTH, ITERATIONS, samples(100)];
 
     type Task = Batch<Point>;
     /// For each sample, each method's error.
@@ -67,8 +56,7 @@ impl View for AmpError {
             (Model::new(Family::Band.profile(point.k, point.n).await?, point.t, point.h)?, MeanTable::new(point.h));
         let (plan, mut outcome) = (Plan::new(model.profile()).await?, Vec::new());
         for disorder in samples.map(|sample| Disorder::new(point.seed, sample)) {
-            let couplings = plan.couplings(&model, disorder).await?;
-            let truth = plan.solve(&couplings, &vec![point.h; point.n], Want::Magnetisations, &|_| ()).await.m;
+            let truth = plan.sample(&model, disorder, None, &|_| ()).await?.m;
             let mut last = [0.0; 4];
             for (last, method) in last.iter_mut().zip(Method::ALL) {
                 *last = errors(&model, &table, disorder, Iteration::of(method, point.iterations), &truth).await?.0

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::claims::trivial;
-use super::methods::{METHODS, RIVALS};
+use super::methods::{ITERATIONS, METHODS, RIVALS};
 use super::view::{Outlet, View};
 use super::{Report, Tone, Value, profile_or};
 use crate::Result;
@@ -19,9 +19,8 @@ use crate::settings::{H, Kind, Number, Parameter, SEED, Settings, T};
 use crate::theory::estimator::{Iteration, Method};
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::Regime;
-use crate::truth::exact::{Plan, Want};
+use crate::truth::exact::Plan;
 use crate::truth::monte_carlo::{Budget, monte_carlo};
-use crate::truth::site_fields;
 
 const MOST_POINTS: usize = 1000;
 const CHAINS: usize = 16;
@@ -74,11 +73,7 @@ impl View for AmpVsTruth {
             "Onsager term",
             "Whether the estimate on the left takes away each spin's own echo.",
         ),
-        Number::whole(1, 200).or(12.0).slider(1.0, 60.0, 1.0).named(
-            "iterations",
-            "iterations",
-            "How many steps each method takes.",
-        ),
+        ITERATIONS,
         Number::real(0.0, 0.99).or(0.0).slider(0.0, 0.9, 0.05).named(
             "damping",
             "damping",
@@ -136,10 +131,7 @@ impl View for AmpVsTruth {
 
         let sampling = 4000.0 * (20.0 * n as f64 + 2.0 * profile.pairs() as f64);
         if let Some(plan) = Plan::new(profile).await.ok().filter(|plan| plan.is_quick() || plan.cost() < sampling) {
-            let couplings = plan.couplings(&model, disorder).await?;
-            let exact = plan
-                .solve(&couplings, &site_fields(&model, None)?, Want::Magnetisations, &|done| outlet.progress.set(done))
-                .await;
+            let exact = plan.sample(&model, disorder, None, &|done| outlet.progress.set(done)).await?;
             return compare(exact.m, None).await;
         }
         // Short runs first, so that the picture sharpens as the reader watches.

@@ -19,7 +19,7 @@ use crate::theory::Summary;
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::free_energy::doubly_stochastic;
 use crate::theory::stability::{Regime, threshold};
-use crate::truth::exact::{Plan, exact};
+use crate::truth::exact::Plan;
 use crate::truth::monte_carlo::{Budget, monte_carlo};
 
 /// Intervals along the curve.
@@ -148,18 +148,18 @@ impl View for FreeEnergyView {
                 "For physicists, $T$\u{a0}=\u{a0}{temperature}, $H$\u{a0}=\u{a0}{field} and $f$\u{a0}=\u{a0}{energy}."
             ));
         }
-        report.figures.push(own.into_iter().fold(figure(t, summary, curve), |figure, own| {
-            figure.with(measured("these couplings", Style::Here, Ink::Red, &[(t, own)]))
-        }));
+        let mut figure = figure(t, summary, curve);
+        figure.series.extend(own.map(|own| measured("these couplings", Style::Here, Ink::Red, &[(t, own)])));
+        report.figures.push(figure);
         Some(report)
     }
 }
 
 async fn truth(model: &Model, outlet: &Outlet) -> Result<Outcome> {
     let (disorder, n, progress) = (Disorder::new(1, 0), model.n() as f64, |done: f64| outlet.progress.set(done));
-    if Plan::new(model.profile()).await.is_ok_and(|plan| plan.is_quick()) {
+    if let Some(plan) = Plan::new(model.profile()).await.ok().filter(Plan::is_quick) {
         return Ok(Outcome::Truth(
-            Estimate { value: exact(model, disorder, None, &progress).await?.log_z / n, error: 0.0 },
+            Estimate { value: plan.sample(model, disorder, None, &progress).await?.log_z / n, error: 0.0 },
             None,
         ));
     }

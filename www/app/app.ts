@@ -1,7 +1,7 @@
 // Ties the page to its state: which chapter shows, each view's attributes, and the address bar.
 
 import { formatLink, isShared, parseLink, type State } from "#wasm";
-import { applyChanges, type Changes, parametersOf, setParameters } from "../element/attributes.ts";
+import { applyChanges, type Changes, parametersOf, replacing, setParameters } from "../element/attributes.ts";
 import type { GlassLab } from "../element/lab.ts";
 import { AddressBar } from "./address-bar.ts";
 import { Loader } from "./loader.ts";
@@ -21,7 +21,6 @@ export class App {
     this.#changeModel(profile);
   });
   #front = "";
-  #isEmbedded = false;
 
   constructor() {
     for (const view of this.#views) {
@@ -68,7 +67,7 @@ export class App {
   #record(subject: string): void {
     part("#link-error").hidden = true;
     // An iframe's history is its host's, which a figure must leave alone.
-    if (!this.#isEmbedded) this.#address.record(formatLink(this.#state()), subject);
+    if (!document.documentElement.hasAttribute("data-embed")) this.#address.record(formatLink(this.#state()), subject);
   }
 
   #open(link: string): void {
@@ -89,7 +88,7 @@ export class App {
       "data-theme": state.theme ?? null,
       "data-embed": state.embed ? "" : null,
     });
-    this.#isEmbedded = state.embed;
+
     this.#alone.hidden = !state.embed || !message.hidden;
     if (state.embed) {
       this.#bringForward("");
@@ -140,8 +139,7 @@ export class App {
 
   /** Sets a view to its defaults but for these parameters. */
   #tryOut(view: GlassLab, parameters: string): void {
-    const cleared = Object.keys(parametersOf(view)).map((name) => [name, null]);
-    const changes = Object.fromEntries([...cleared, ...new URLSearchParams(parameters)]);
+    const changes = replacing(view, Object.fromEntries(new URLSearchParams(parameters)));
     applyChanges(view, changes);
     this.#changed(view, changes);
   }

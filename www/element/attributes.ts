@@ -42,10 +42,14 @@ export function noProfile(): Changes {
   return Object.fromEntries(profileAttributes().map((name) => [name, null]));
 }
 
-/** Makes these the element's only parameters. */
-export function setParameters(element: Element, parameters: Attributes): void {
+/** The changes that make these the element's only parameters. */
+export function replacing(element: Element, parameters: Attributes): Changes {
   const cleared = Object.keys(parametersOf(element)).map((name) => [name, null]);
-  applyChanges(element, { ...Object.fromEntries(cleared), ...parameters });
+  return { ...Object.fromEntries(cleared), ...parameters };
+}
+
+export function setParameters(element: Element, parameters: Attributes): void {
+  applyChanges(element, replacing(element, parameters));
 }
 
 export function announce(source: Element, changes: Changes): void {

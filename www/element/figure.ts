@@ -1,7 +1,6 @@
 // One figure: a canvas that follows its width, with a cursor that reads values and, for a matrix, zoom.
 
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
-
 import type { FigureText, ReadingText, Shown, Zoom } from "#wasm";
 import { announce } from "./attributes.ts";
 import sharedStyle from "./common.css";

@@ -60,7 +60,5 @@ pub async fn exact(
     fields: Option<Vec<f64>>,
     progress: Progress<'_>,
 ) -> Result<Exact> {
-    let plan = Plan::new(model.profile()).await?;
-    let fields = super::site_fields(model, fields)?;
-    Ok(plan.solve(&plan.couplings(model, disorder).await?, &fields, Want::Magnetisations, progress).await)
+    Plan::new(model.profile()).await?.sample(model, disorder, fields, progress).await
 }

@@ -10,6 +10,7 @@ use crate::model::neighbours::Neighbours;
 use crate::model::profile::{Profile, Structure};
 use crate::numeric::pace::Progress;
 use crate::numeric::sums::Compensated;
+use crate::truth::site_fields;
 
 /// A structured profile with more pairs than this is a lattice or a dense block, which no order makes narrow.
 const MOST_PAIRS_TO_ORDER: u64 = 1 << 21;
@@ -143,6 +144,18 @@ impl Plan {
             .visit_all(model, &mut |batch| batch.entries().for_each(|(i, j, value)| couplings[self.slot(i, j)] = value))
             .await?;
         Ok(couplings)
+    }
+
+    /// [`super::exact`], for a model of this plan's profile.
+    pub async fn sample(
+        &self,
+        model: &Model,
+        disorder: Disorder,
+        fields: Option<Vec<f64>>,
+        progress: Progress<'_>,
+    ) -> Result<Exact> {
+        let fields = site_fields(model, fields)?;
+        Ok(self.solve(&self.couplings(model, disorder).await?, &fields, Want::Magnetisations, progress).await)
     }
 
     /// `couplings` are by slot and `fields` by site.

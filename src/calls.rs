@@ -7,16 +7,16 @@ use crate::formats::{Format, Options, check_file_rows, matrix_market, site_table
 use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::matrix::Matrix;
-use crate::model::profile::{Column, Recipe};
+use crate::model::profile::Column;
 use crate::numeric::pace::Progress;
-use crate::settings::{H, Input, Kind, Number, Parameter, SEED, Settings, T};
+use crate::settings::{H, Input, Kind, LAW, LAWS, Number, Parameter, SEED, Settings, T};
 use crate::theory::estimator::{Estimate, Iteration, Method, amp};
 use crate::theory::{Summary, solve};
 use crate::truth::check_field_count;
 use crate::truth::exact::{Exact, exact};
 use crate::truth::monte_carlo::{Budget, Sampled, monte_carlo};
 
-const MODEL: &[Parameter] = &[Kind::Profile(&[]).named("profile", "", ""), T, H];
+const MODEL: &[Parameter] = &[Kind::Profile(&[]).named("profile", "", ""), T, H, LAW];
 const ITERATIONS: Parameter = Number::whole(0, 1_000_000).or(30.0).named("iterations", "", "");
 
 const METHOD: Parameter = Kind::Choice(&[("amp", ""), ("naive", ""), ("tap", ""), ("bp", "")]).named("method", "", "");
@@ -38,9 +38,7 @@ enum Work {
 /// A call whose arguments have passed every check that is quick.
 pub struct Call {
     work: Work,
-    recipe: Recipe,
-    t: f64,
-    h: f64,
+    model: Settings,
     fields: Option<Rc<dyn Column>>,
     options: Settings,
 }
@@ -85,7 +83,7 @@ impl Call {
         let given = if matches!(work, Work::Exact | Work::MonteCarlo) { options.raw("fields") } else { None };
         let fields = given.map(|fields| fields.column("fields")).transpose()?;
         fields.iter().try_for_each(|fields| check_field_count(model.recipe().n(), fields.count()))?;
-        Ok(Self { work, recipe: model.recipe().clone(), t: model.number("t"), h: model.number("h"), fields, options })
+        Ok(Self { work, model, fields, options })
     }
 
     /// The call on a view's model, with those of its options that the view has.
@@ -103,7 +101,10 @@ impl Call {
     pub async fn file(self, progress: Progress<'_>) -> Result<Answer> {
         let comment = match self.work {
             Work::Variances => "glasslab: variances S".into(),
-            Work::Couplings => format!("glasslab: couplings W at t = {}, seed {}", self.t, self.options.seed()),
+            Work::Couplings => {
+                let (t, law) = (self.model.number("t"), LAWS[self.model.choice("law")].0);
+                format!("glasslab: couplings W at t = {t}, seed {}, law {law}", self.options.seed())
+            }
             _ => String::new(),
         };
         let model = self.model().await?;
@@ -129,7 +130,7 @@ impl Call {
     }
 
     async fn model(&self) -> Result<Model> {
-        Model::new(self.recipe.build().await?, self.t, self.h)
+        self.model.model(self.model.recipe().build().await?)
     }
 
     async fn work_on(&self, model: &Model, progress: Progress<'_>) -> Result<Answer> {

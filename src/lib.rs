@@ -36,6 +36,7 @@ pub use model::couplings::Disorder;
 pub use model::matrix::Matrix;
 pub use model::profile::{Preset, Profile, Shape};
 pub use numeric::pace::finish;
+pub use numeric::random::Law;
 pub use theory::estimator::{Iteration, Method, amp};
 pub use theory::solve;
 pub use truth::exact::exact;

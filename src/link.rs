@@ -32,7 +32,7 @@ pub struct Link {
 
 /// Whether an attribute belongs to the model, not to how a view shows it.
 pub fn is_of_model(name: &str) -> bool {
-    ["profile", "t", "h", "seed"].contains(&name) || attributes::of_any_profile().any(|known| known == name)
+    ["profile", "t", "h", "law", "seed"].contains(&name) || attributes::of_any_profile().any(|known| known == name)
 }
 
 /// Who holds a view's attribute. It refuses names that are not parameters, so that a link can never

@@ -70,7 +70,10 @@ export type Profile =
 /** Random couplings of a variance profile, or fixed couplings: W is sqrt(t) times those, and S is their squares. */
 export type Source = { profile: Profile } | { couplings: Couplings };
 
-export type Model = Source & { t: number; h: number };
+/** The distribution of each random coupling, at the same variance. The paper's proofs need the default, `gaussian`. */
+export type Law = "gaussian" | "rademacher" | "uniform" | "laplace";
+
+export type Model = Source & { t: number; h: number; law?: Law };
 
 export interface Options {
   signal?: AbortSignal;

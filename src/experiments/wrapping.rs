@@ -13,9 +13,9 @@ pub struct Wrapping {
 }
 
 impl Wrapping {
-    pub async fn new(n: usize, half_width: usize, t: f64, h: f64) -> Result<Self> {
+    pub async fn new(n: usize, half_width: usize, model_of: &dyn Fn(Profile) -> Result<Model>) -> Result<Self> {
         let planned = async |ring: bool| {
-            let model = Model::new(Profile::band(n, half_width, Shape::Flat, ring)?, t, h)?;
+            let model = model_of(Profile::band(n, half_width, Shape::Flat, ring)?)?;
             let plan = Plan::new(model.profile()).await?;
             Result::Ok((model, plan))
         };

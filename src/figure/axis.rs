@@ -37,6 +37,11 @@ impl Axis {
         Self { whole: true, ..Self::linear(label) }
     }
 
+    /// A log axis that labels these sizes.
+    pub fn sizes(label: &str, sizes: &[usize]) -> Self {
+        Self::log(label).with_ticks(sizes.iter().map(|&size| size as f64))
+    }
+
     pub fn from(self, low: f64) -> Self {
         Self { low: Some(low), ..self }
     }

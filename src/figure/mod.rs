@@ -107,6 +107,16 @@ impl Series {
         Self { label: label.into(), style, ink, opacity: 1.0, in_legend: true, points, ranges: Vec::new() }
     }
 
+    /// A function's graph, at 161 evenly spaced points.
+    pub fn graph(label: &str, style: Style, ink: Ink, [from, to]: [f64; 2], y: &dyn Fn(f64) -> f64) -> Self {
+        Self::at(label, style, ink, &spaced(from, to, 161), y)
+    }
+
+    /// A function at some values of x.
+    pub fn at(label: &str, style: Style, ink: Ink, xs: &[f64], y: &dyn Fn(f64) -> f64) -> Self {
+        Self::new(label, style, ink, xs.iter().map(|&x| (x, y(x))))
+    }
+
     pub fn with_ranges(self, ranges: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self { ranges: ranges.into_iter().collect(), ..self }
     }
@@ -118,4 +128,9 @@ impl Series {
     pub fn listed(self, in_legend: bool) -> Self {
         Self { in_legend, ..self }
     }
+}
+
+/// `count` evenly spaced values, with both ends.
+pub fn spaced(from: f64, to: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|k| from + (to - from) * k as f64 / (count - 1) as f64).collect()
 }

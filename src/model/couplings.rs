@@ -1,4 +1,4 @@
-//! The couplings W_ij = sqrt(t s_ij) z_ij. The normals z depend on the seed and the pair alone, so
+//! The couplings W_ij = sqrt(t s_ij) z_ij. The variates z depend on the seed, the law and the pair alone, so
 //! moving t, h or the profile never redraws the disorder.
 
 use std::ops::Range;
@@ -12,7 +12,7 @@ use super::matrix::Matrix;
 use super::profile::{Entries, Graph, Structure};
 use crate::Result;
 use crate::numeric::kernels::tiles::{Tile, add_product};
-use crate::numeric::kernels::{LANES, normals};
+use crate::numeric::kernels::{LANES, variates};
 use crate::numeric::pace::breathe;
 use crate::numeric::random::{Key, Purpose};
 
@@ -29,16 +29,16 @@ impl Disorder {
     }
 
     /// Turns variances into their couplings.
-    fn sample(self, t: f64, matrix: &mut Matrix) {
+    fn sample(self, model: &Model, matrix: &mut Matrix) {
         let mut z = vec![0.0; matrix.values.len()];
-        normals::at_pairs(self.0, &matrix.rows, &matrix.cols, &mut z);
-        matrix.values.iter_mut().zip(z).for_each(|(value, z)| *value = f64::from(deviation(t, *value) * z));
+        variates::at_pairs(self.0, model.law(), &matrix.rows, &matrix.cols, &mut z);
+        matrix.values.iter_mut().zip(z).for_each(|(value, z)| *value = f64::from(deviation(model.t(), *value) * z));
     }
 
     /// Visits, in batches, the W_ij with i in `rows`, j in `cols` and j > i.
     pub async fn visit(
         self,
-        t: f64,
+        model: &Model,
         entries: Entries<'_>,
         rows: Range<usize>,
         cols: Range<usize>,
@@ -56,8 +56,8 @@ impl Disorder {
             }
             if batch.values.len() >= CHUNK || i + 1 == rows.end {
                 match given {
-                    Some(_) => batch.values.iter_mut().for_each(|value| *value *= t.sqrt()),
-                    None => self.sample(t, &mut batch),
+                    Some(_) => batch.values.iter_mut().for_each(|value| *value *= model.t().sqrt()),
+                    None => self.sample(model, &mut batch),
                 }
                 visit(&batch);
                 breathe(10 * batch.values.len()).await;
@@ -68,7 +68,7 @@ impl Disorder {
 
     /// Visits all of W's upper half, in batches.
     pub async fn visit_all(self, model: &Model, visit: &mut dyn FnMut(&Matrix)) -> Result<()> {
-        self.visit(model.t(), model.profile().entries().await?, 0..model.n(), 0..model.n(), visit).await;
+        self.visit(model, model.profile().entries().await?, 0..model.n(), 0..model.n(), visit).await;
         Ok(())
     }
 
@@ -125,7 +125,7 @@ impl<'a> Couplings<'a> {
                 let (vectors, pairs) = (tiles.iter().map(|tile| u64::from(tile.count)).sum::<u64>(), profile.pairs());
                 // Blocks a few sites high leave their tiles mostly empty.
                 if vectors * LANES as u64 <= 4 * pairs || pairs > MOST_LISTED_PAIRS {
-                    let values = fill_tiles(structure, model.t(), disorder, &tiles, reserve(vectors)?).await;
+                    let values = fill_tiles(structure, model, disorder, &tiles, reserve(vectors)?).await;
                     return Ok(Self(Storage::Tiled { batches: batches(&tiles), tiles, values }));
                 }
                 Owner::Own(Rc::new(Graph::of_variances(profile.variances().await?, false).await?))
@@ -133,7 +133,7 @@ impl<'a> Couplings<'a> {
         };
         let (n, mut values) = (model.n(), reserve(graph.graph().variances.len() as u64)?);
         let mut keep = |batch: &Matrix| values.extend(batch.values.iter().map(|&value| value as f32));
-        disorder.visit(model.t(), Entries::Listed(graph.graph()), 0..n, 0..n, &mut keep).await;
+        disorder.visit(model, Entries::Listed(graph.graph()), 0..n, 0..n, &mut keep).await;
         Ok(Self(Storage::Listed { graph, values, pairs: Vec::new() }))
     }
 
@@ -216,7 +216,7 @@ async fn plan_tiles(structure: &dyn Structure) -> Vec<Tile> {
 
 async fn fill_tiles(
     structure: &dyn Structure,
-    t: f64,
+    model: &Model,
     disorder: Disorder,
     tiles: &[Tile],
     mut values: Vec<f32x16>,
@@ -224,16 +224,16 @@ async fn fill_tiles(
     for tile in tiles {
         let start = values.len();
         values.resize(start + tile.count as usize, f32x16::ZERO);
-        fill_tile(structure, t, disorder, tile, &mut values[start..]);
+        fill_tile(structure, model, disorder, tile, &mut values[start..]);
         breathe(30 * tile.count as usize).await;
     }
     values
 }
 
 #[inline(never)]
-fn fill_tile(structure: &dyn Structure, t: f64, disorder: Disorder, tile: &Tile, values: &mut [f32x16]) {
-    normals::along_diagonals(disorder.0, tile.row, tile.first, values);
-    let (n, row) = (structure.n(), tile.row as usize);
+fn fill_tile(structure: &dyn Structure, model: &Model, disorder: Disorder, tile: &Tile, values: &mut [f32x16]) {
+    variates::along_diagonals(disorder.0, model.law(), tile.row, tile.first, values);
+    let (t, n, row) = (model.t(), structure.n(), tile.row as usize);
     for (d, z) in (tile.first as usize..).zip(values) {
         let shared = if row + LANES + d <= n { structure.along_diagonal(row..row + LANES, d) } else { None };
         let lane = |i: usize| if i + d < n { deviation(t, structure.variance(i, i + d)) } else { 0.0 };

@@ -9,23 +9,33 @@ pub mod neighbours;
 pub mod picture;
 pub mod profile;
 
-use crate::Result;
+use crate::{Law, Result};
 use limits::{LARGEST_H, LARGEST_T, check_range};
 use profile::Profile;
 
-/// W_ij ~ N(0, t s_ij) in the field h. A model that exists is valid.
+/// Couplings W_ij of variance t s_ij, Gaussian unless said otherwise, in the field h. A model that exists is valid.
 #[derive(Clone)]
 pub struct Model {
     profile: Profile,
     t: f64,
     h: f64,
+    law: Law,
 }
 
 impl Model {
     pub fn new(profile: Profile, t: f64, h: f64) -> Result<Self> {
         check_range("t", t, 0.0, LARGEST_T)?;
         check_range("h", h, -LARGEST_H, LARGEST_H)?;
-        Ok(Self { profile, t, h })
+        Ok(Self { profile, t, h, law: Law::Gaussian })
+    }
+
+    /// The same variances under another law. Given couplings stay as they are.
+    pub fn with_law(self, law: Law) -> Self {
+        Self { law, ..self }
+    }
+
+    pub fn law(&self) -> Law {
+        self.law
     }
 
     pub fn profile(&self) -> &Profile {

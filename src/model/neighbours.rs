@@ -74,6 +74,12 @@ impl Neighbours {
     pub fn couplings(&self, i: usize) -> &[f32] {
         &self.couplings[self.row(i)]
     }
+
+    /// Each neighbour j of site i, with W_ij.
+    #[inline(always)]
+    pub fn around(&self, i: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.sites(i).iter().zip(self.couplings(i)).map(|(&j, &w)| (j as usize, f64::from(w)))
+    }
 }
 
 async fn each_row(profile: &Profile, mut visit: impl FnMut(&Matrix)) -> Result<()> {

@@ -106,7 +106,7 @@ impl Window {
         check_pairs("span", (in_sight / 2).min(profile.pairs()), MOST_STRUCTURED_PAIRS, "zoom in, or show S")?;
         let (entries, mut totals) = (profile.entries().await?, vec![0.0; self.cells() * self.cells()]);
         for (mirrored, rows, cols) in self.halves() {
-            disorder.visit(model.t(), entries, rows, cols, &mut |batch| self.add(batch, mirrored, &mut totals)).await;
+            disorder.visit(model, entries, rows, cols, &mut |batch| self.add(batch, mirrored, &mut totals)).await;
         }
         Ok(self.means(totals))
     }

@@ -88,3 +88,8 @@ pub fn normal_nodes(x: f64) -> impl Iterator<Item = (f64, f64)> {
     let reach = (10.0 / step) as i32;
     (-reach..=reach).map(move |k| f64::from(k) * step).map(move |xi| (xi, step / TAU.sqrt() * exp(-xi * xi / 2.0)))
 }
+
+/// E tanh(sqrt(x) xi + h).
+pub fn mean_spin(x: f64, h: f64) -> f64 {
+    normal_nodes(x).map(|(xi, weight)| weight * libm::tanh(x.sqrt() * xi + h)).sum()
+}

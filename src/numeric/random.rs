@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use wide::u32x16;
 
-use super::kernels::normals::{at_pairs, threefry};
+use super::kernels::variates::{at_pairs, threefry};
 
 /// What a stream is for. The numbers are part of every stored link.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,20 @@ pub enum Purpose {
     Graph = 2,
     Chains = 3,
     Fields = 4,
+}
+
+/// The law of the couplings, scaled to mean 0 and variance 1. The paper's proofs need the first (Remark 1).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Law {
+    Gaussian,
+    /// +1 or -1.
+    Rademacher,
+    Uniform,
+    Laplace,
+}
+
+impl Law {
+    pub const ALL: [Self; 4] = [Self::Gaussian, Self::Rademacher, Self::Uniform, Self::Laplace];
 }
 
 /// The name of a stream, hashed to 64 bits.
@@ -29,7 +43,7 @@ impl Key {
     /// The stream as `count` standard normals.
     pub fn normals(self, count: usize) -> Vec<f64> {
         let mut normals = vec![0.0; count];
-        at_pairs(self, &vec![0; count], &(1..=count as u32).collect::<Vec<u32>>(), &mut normals);
+        at_pairs(self, Law::Gaussian, &vec![0; count], &(1..=count as u32).collect::<Vec<u32>>(), &mut normals);
         normals.into_iter().map(f64::from).collect()
     }
 

@@ -11,6 +11,13 @@ pub struct Estimate {
     pub error: f64,
 }
 
+impl Estimate {
+    /// For a positive factor.
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: factor * self.value, error: factor * self.error }
+    }
+}
+
 fn average(values: &[f64]) -> f64 {
     sum(values.len(), |k| values[k]) / values.len() as f64
 }
@@ -73,4 +80,10 @@ impl PowerLaw {
     pub fn at(&self, x: f64) -> f64 {
         self.prefactor * libm::pow(x, self.slope.value)
     }
+}
+
+/// Wilson's interval of one standard error for a share. Unlike the usual one, it has a width when no trial hits.
+pub fn share_range(hits: f64, trials: f64) -> (f64, f64) {
+    let spread = (hits * (trials - hits) / trials + 0.25).sqrt();
+    ((hits + 0.5 - spread) / (trials + 1.0), (hits + 0.5 + spread) / (trials + 1.0))
 }

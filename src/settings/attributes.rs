@@ -96,7 +96,9 @@ impl<'a> Group<'a> {
 
     /// Whether a parameter plays a part: blocks have either a preset or a table.
     pub fn uses(&self, parameter: &Parameter) -> bool {
-        let has_table = self.given("sizes").or(self.given("variances")).is_some();
+        let is_table_by_default =
+            find(&self.defaults, "sizes").is_some() && self.given("preset").or(self.given("n")).is_none();
+        let has_table = is_table_by_default || self.given("sizes").or(self.given("variances")).is_some();
         match parameter.name {
             "preset" | "n" if self.in_profile => !has_table || self.given(parameter.name).is_some(),
             "sizes" | "variances" if self.in_profile => has_table,
@@ -126,6 +128,7 @@ impl<'a> Group<'a> {
         let of_view = find(&self.defaults, &spelling(parameter.name, self.in_profile));
         let default = || match parameter.kind {
             Kind::Choice(options) => Some(of_view.unwrap_or(options[0].0).into()),
+            Kind::List | Kind::Table => of_view.map(String::from),
             Kind::Text(text) => Some(of_view.unwrap_or(text).into()),
             Kind::Flag(flag) => Some(of_view.map_or(flag.to_string(), String::from)),
             kind => {

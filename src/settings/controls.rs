@@ -48,6 +48,8 @@ pub struct Control {
     pub attribute: String,
     /// Whether it is a field of the profile.
     pub in_profile: bool,
+    /// Whether it plays no part, as the other parameters stand.
+    pub is_idle: bool,
     pub kind: ControlKind,
     pub label: Vec<Span>,
     pub help: &'static str,
@@ -111,6 +113,9 @@ fn control(group: &Group, parameter: &Parameter) -> Control {
         name: parameter.name,
         attribute: spelling(parameter.name, group.in_profile),
         in_profile: group.in_profile,
+        is_idle: parameter.only_for.is_some_and(|[name, value]| {
+            group.parameters.iter().any(|other| other.name == name && group.text(other).as_deref() != Some(value))
+        }),
         kind,
         label: spans(parameter.label),
         help: parameter.help,

@@ -9,10 +9,11 @@ mod parameter;
 pub mod profiles;
 
 pub use input::{Input, shortened};
-pub use parameter::{H, Kind, Number, Parameter, SEED, T};
+pub use parameter::{H, Kind, LAW, LAWS, Number, Parameter, SEED, T};
 
 use crate::error::{Result, refuse, typed};
 use crate::model::profile::Recipe;
+use crate::{Law, Model, Profile};
 
 pub type Pairs = Vec<(String, String)>;
 
@@ -86,6 +87,11 @@ impl Settings {
         Some(pairs)
     }
 
+    /// The same, less some parameters.
+    pub fn without(&self, names: &[&str]) -> Self {
+        Self(self.0.iter().filter(|(name, _)| !names.contains(name)).cloned().collect())
+    }
+
     fn get(&self, name: &str) -> &Value {
         &self.0.iter().find(|(known, _)| *known == name).expect("a declared parameter").1
     }
@@ -105,6 +111,15 @@ impl Settings {
 
     pub fn seed(&self) -> u32 {
         self.number("seed") as u32
+    }
+
+    pub fn law(&self) -> Law {
+        Law::ALL[self.choice("law")]
+    }
+
+    /// A profile at these settings' t, h and law.
+    pub fn model(&self, profile: Profile) -> Result<Model> {
+        Ok(Model::new(profile, self.number("t"), self.number("h"))?.with_law(self.law()))
     }
 
     /// The position of the chosen option.

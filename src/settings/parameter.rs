@@ -12,6 +12,8 @@ pub struct Parameter {
     pub label: &'static str,
     pub help: &'static str,
     pub kind: Kind,
+    /// If it plays a part for only one value of another parameter: that name and value.
+    pub only_for: Option<[&'static str; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +83,7 @@ impl Number {
 
 impl Kind {
     pub const fn named(self, name: &'static str, label: &'static str, help: &'static str) -> Parameter {
-        Parameter { name, label, help, kind: self }
+        Parameter { name, label, help, kind: self, only_for: None }
     }
 
     /// The range and default of the kinds that are numbers.
@@ -107,10 +109,24 @@ pub const H: Parameter = Number::real(-LARGEST_H, LARGEST_H).or(0.5).slider(0.0,
     "The external field on every spin. For physicists, h = H/T.",
 );
 
+/// In the order of [`crate::Law::ALL`].
+pub const LAWS: [(&str, &str); 4] =
+    [("gaussian", "Gaussian"), ("rademacher", "Rademacher (±)"), ("uniform", "uniform"), ("laplace", "Laplace")];
+
+pub const LAW: Parameter = Kind::Choice(&LAWS).named(
+    "law",
+    "law of $W$",
+    "The distribution of each coupling, at the same variance. The paper's proofs need the Gaussian (Remark 1).",
+);
+
 pub const SEED: Parameter =
     Kind::Seed.named("seed", "seed", "Names the random sample. A seed always gives the same one.");
 
 impl Parameter {
+    pub const fn only_for(self, other: &'static str, value: &'static str) -> Self {
+        Self { only_for: Some([other, value]), ..self }
+    }
+
     /// What a valid value is, to follow "give".
     pub(super) fn expected(&self) -> String {
         if let Some(Number { low, high, whole, .. }) = self.kind.number() {

@@ -1,7 +1,8 @@
 //! AMP and its rivals behind one interface.
 
-use super::amp::{Amp, Onsager};
+use super::amp::Amp;
 use super::belief_propagation::BeliefPropagation;
+use super::recursion::Onsager;
 use super::settling::{Settling, Status};
 use crate::Result;
 use crate::model::Model;

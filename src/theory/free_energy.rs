@@ -10,7 +10,12 @@ use crate::numeric::means::MeanTable;
 impl FixedPoint<'_> {
     /// F = log 2 + mean E log cosh(sqrt(q_i) xi + h) + (t/4n) (1 - g(q))' S (1 - g(q)).
     pub fn free_energy(&self) -> f64 {
-        LN_2 + self.classes.mean(|a| self.table.log_cosh(self.q[a])) + self.interaction()
+        self.independent_spins() + self.interaction()
+    }
+
+    /// Theorem 2's first two terms: the free energy of independent spins in fields of variance q.
+    pub fn independent_spins(&self) -> f64 {
+        LN_2 + self.classes.mean(|a| self.table.log_cosh(self.q[a]))
     }
 
     /// Theorem 2's last term. It needs no product, because t S (1 - g(q)) = t S 1 - q.

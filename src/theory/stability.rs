@@ -3,18 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::fixed_point::FixedPoint;
-use crate::Result;
 use crate::model::Model;
 use crate::model::profile::Profile;
 use crate::numeric::lanczos::largest_eigenvalue;
 use crate::numeric::means::MeanTable;
+use crate::{Law, Result};
 
 /// How far below its true value a reported stability number can lie (relative, above 1).
 pub const TOLERANCE: f64 = 5e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Regime {
-    /// Assumption 2 holds, so the theorems hold as K grows.
+    /// Assumption 2 holds and the couplings are Gaussian, so the theorems hold as K grows.
     Proven,
     /// State evolution contracts, but the paper proves nothing.
     Stable,
@@ -28,7 +28,7 @@ impl Regime {
     pub fn of(model: &Model, stability: f64) -> Self {
         if model.profile().is_given() {
             Self::Given
-        } else if model.t() < model.profile().assumptions().proven_below() {
+        } else if model.law() == Law::Gaussian && model.t() < model.profile().assumptions().proven_below() {
             Self::Proven
         } else if stability < 1.0 {
             Self::Stable

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::sites::{Bin, Map, bins, lattice_side, sites_per_bin};
 use super::view::{Outlet, View};
 use super::{PROFILE, Report, Tone, Value};
-use crate::Result;
 use crate::figure::heatmap::Colours;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
@@ -16,10 +15,11 @@ use crate::model::couplings::Disorder;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
 use crate::numeric::sums::{largest, sum};
-use crate::settings::{H, Kind, Number, Parameter, SEED, Settings, T};
+use crate::settings::{H, Kind, LAW, Number, Parameter, SEED, Settings, T};
 use crate::theory::amp::Amp;
 use crate::theory::predicted_step::PredictedStep;
 use crate::theory::settling::{AT_REST, Status};
+use crate::{Law, Result};
 
 const BARS: usize = 32;
 /// The histogram covers this many standard deviations to either side.
@@ -36,6 +36,7 @@ pub struct Task {
     recipe: Recipe,
     t: f64,
     h: f64,
+    law: Law,
     seed: u32,
     iterations: usize,
 }
@@ -75,6 +76,7 @@ impl View for AmpView {
         PROFILE,
         T,
         H,
+        LAW,
         SEED,
         Kind::Frame("iterations").named("step", "step $l$", "The iteration shown. Left out, it is the last."),
         Number::whole(1, 500).or(30.0).slider(1.0, 200.0, 1.0).named(
@@ -90,18 +92,26 @@ impl View for AmpView {
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
         let (recipe, t, h) = (settings.recipe().clone(), settings.number("t"), settings.number("h"));
         recipe.check(true)?;
-        Ok(vec![Task { recipe, t, h, seed: settings.seed(), iterations: settings.whole("iterations") }])
+        Ok(vec![Task {
+            recipe,
+            t,
+            h,
+            law: settings.law(),
+            seed: settings.seed(),
+            iterations: settings.whole("iterations"),
+        }])
     }
 
-    async fn work(Task { recipe, t, h, seed, iterations }: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (model, table) = (Model::new(recipe.build().await?, t, h)?, MeanTable::new(h));
+    async fn work(Task { recipe, t, h, law, seed, iterations }: Task, outlet: &Outlet) -> Result<Outcome> {
+        let (model, table) = (Model::new(recipe.build().await?, t, h)?.with_law(law), MeanTable::new(h));
         let mut amp = Amp::new(&model, &table, Disorder::new(seed, 0), iterations).await?;
         let (mut outcome, mut prediction, mut scales) =
             (Outcome::default(), PredictedStep::default(), vec![0.0; model.n()]);
         for l in 1..=iterations {
             amp.advance().await;
-            let predicted_step = prediction.advance(&mut amp.evolution).await;
-            let (classes, q, x) = (&amp.evolution.classes, &amp.evolution.q, amp.fields());
+            let predicted_step = prediction.advance(&mut amp.recursion.evolution).await;
+            let (classes, q, x) =
+                (&amp.recursion.evolution.classes, &amp.recursion.evolution.q, amp.recursion.fields());
             classes.spread(|a| (1.0 / q[a].sqrt()) as f32, &mut scales);
             outcome.frames.push(Frame {
                 step: amp.steps[l - 1],
@@ -155,6 +165,9 @@ impl View for AmpView {
         report.note(match settings.recipe() {
             Recipe::Given { .. } => {
                 "The predictions are for a random $W$ of these variances, not for the given couplings."
+            }
+            _ if settings.law() != Law::Gaussian => {
+                "The predictions use the variances alone. The paper proves them only for Gaussian couplings."
             }
             _ => "The predicted step is not in the paper, and one sample follows it only at first.",
         });

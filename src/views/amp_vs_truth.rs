@@ -6,7 +6,6 @@ use super::claims::trivial;
 use super::methods::{ITERATIONS, METHODS, RIVALS};
 use super::view::{Outlet, View};
 use super::{Report, Tone, Value, profile_or};
-use crate::Result;
 use crate::experiments::amp_error::errors;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
@@ -15,12 +14,13 @@ use crate::model::couplings::Disorder;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
 use crate::numeric::sums::sum;
-use crate::settings::{H, Kind, Number, Parameter, SEED, Settings, T};
+use crate::settings::{H, Kind, LAW, Number, Parameter, SEED, Settings, T};
 use crate::theory::estimator::{Iteration, Method};
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::Regime;
 use crate::truth::exact::Plan;
 use crate::truth::monte_carlo::{Budget, monte_carlo};
+use crate::{Law, Result};
 
 const MOST_POINTS: usize = 1000;
 const CHAINS: usize = 16;
@@ -34,6 +34,7 @@ pub struct Task {
     recipe: Recipe,
     t: f64,
     h: f64,
+    law: Law,
     seed: u32,
     iterations: usize,
     damping: f64,
@@ -67,6 +68,7 @@ impl View for AmpVsTruth {
         profile_or(&[("profile", "band"), ("n", "256"), ("half-width", "12")]),
         T,
         H,
+        LAW,
         SEED,
         Kind::Flag(true).named(
             "onsager",
@@ -97,6 +99,7 @@ impl View for AmpVsTruth {
             recipe,
             t,
             h,
+            law: settings.law(),
             seed: settings.seed(),
             iterations: settings.whole("iterations"),
             damping,
@@ -105,7 +108,8 @@ impl View for AmpVsTruth {
     }
 
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (model, table) = (Model::new(task.recipe.build().await?, task.t, task.h)?, MeanTable::new(task.h));
+        let (model, table) =
+            (Model::new(task.recipe.build().await?, task.t, task.h)?.with_law(task.law), MeanTable::new(task.h));
         let (profile, disorder, n) = (model.profile(), Disorder::new(task.seed, 0), model.n());
         let stability = FixedPoint::find(profile, task.t, &table).await?.stability(profile, 1e-4).await;
         let compare = async |truth: Vec<f64>, chains: Option<Chains>| {

@@ -1,52 +1,16 @@
-//! Averages over the disorder: samples in batches that workers share, merged in a fixed order.
-
-use std::ops::Range;
+//! Averages over the disorder, as markers, text and values.
 
 use super::Report;
+use super::survey::FEWEST;
 use crate::figure::text::{fixed, number};
 use crate::figure::{Ink, Series, Style};
 use crate::numeric::statistics::{Estimate, PowerLaw};
+use crate::numeric::sums::largest;
 use crate::settings::{Number, Parameter};
-
-/// Where each round of batches ends, in 32nds of the samples. The first is short, for an early picture.
-const ROUNDS: [usize; 8] = [0, 1, 4, 10, 16, 22, 28, 32];
-/// The fewest samples in a first batch: enough for an error bar.
-const FEWEST: usize = 6;
 
 pub const fn samples(default: usize) -> Parameter {
     let help = "How many samples of the couplings each point averages over.";
     Number::whole(FEWEST, 100_000).or(default as f64).log_slider(10.0, 4000.0).named("samples", "samples", help)
-}
-
-/// Some of the samples of one point of a figure.
-#[derive(Clone, Debug)]
-pub struct Batch<P> {
-    pub point: P,
-    /// Sample numbers. Each point has its own, so that points are independent.
-    pub samples: Range<u32>,
-}
-
-/// Every point's first batch, then every point's second, and so on. A point comes with its number of samples.
-pub fn batches<P: Clone>(points: &[(P, usize)]) -> Vec<Batch<P>> {
-    let mut batches = Vec::new();
-    for round in ROUNDS.windows(2) {
-        for (index, (point, count)) in (1..).zip(points) {
-            let end =
-                |share: usize| (index << 24) + if share == 0 { 0 } else { (count * share / 32).max(FEWEST) as u32 };
-            batches.push(Batch { point: point.clone(), samples: end(round[0])..end(round[1]) });
-        }
-    }
-    batches
-}
-
-/// For each of `points` points, the results of its samples so far.
-pub fn gather<T>(points: usize, outcomes: Vec<Option<Vec<T>>>) -> Vec<Vec<T>> {
-    let mut gathered: Vec<Vec<T>> = (0..points).map(|_| Vec::new()).collect();
-    outcomes
-        .into_iter()
-        .enumerate()
-        .for_each(|(k, outcome)| gathered[k % points].extend(outcome.into_iter().flatten()));
-    gathered
 }
 
 /// Markers with bars of one standard error.
@@ -56,8 +20,15 @@ pub fn measured(label: &str, style: Style, ink: Ink, points: &[(f64, Estimate)])
 }
 
 /// A power law, which is a straight line on log axes.
-pub fn line(label: &str, style: Style, ink: Ink, law: impl Fn(f64) -> f64, from: f64, to: f64) -> Series {
+pub fn line(label: &str, style: Style, ink: Ink, law: &dyn Fn(f64) -> f64, from: f64, to: f64) -> Series {
     Series::new(label, style, ink, [from, to].map(|x| (x, law(x))))
+}
+
+/// A bound whose slope on log axes is known but whose constant is not: the lowest such line that clears the points.
+pub fn slope_line(label: &str, style: Style, ink: Ink, slope: f64, points: &[(f64, Estimate)]) -> Series {
+    let constant = largest(points.iter().map(|(x, y)| y.value * libm::pow(*x, -slope)));
+    let ends: Vec<f64> = points.first().into_iter().chain(points.last()).map(|point| point.0).collect();
+    Series::at(label, style, ink, &ends, &|x| constant * libm::pow(x, slope))
 }
 
 /// "value ± error", to the error's second digit.
@@ -74,6 +45,11 @@ impl Report {
     pub(super) fn estimate(&mut self, name: &str, estimate: Estimate) {
         self.number(name, estimate.value);
         self.number(&format!("{name}Error"), estimate.error);
+    }
+
+    /// Records each point as `name` followed by its x.
+    pub(super) fn estimates(&mut self, name: &str, points: &[(f64, Estimate)]) {
+        points.iter().for_each(|&(x, estimate)| self.estimate(&format!("{name}{x}"), estimate));
     }
 
     /// Fits a power law to the points, and records and shows its slope.

@@ -1,6 +1,9 @@
 //! What may be claimed in each regime, in the same words in every view.
 
 use super::{Report, Tone, Value};
+use crate::Law;
+use crate::figure::Style;
+use crate::settings::Settings;
 use crate::theory::stability::Regime;
 
 impl Report {
@@ -15,15 +18,39 @@ impl Report {
         self.verdict(tone, regime.name(), help);
     }
 
-    /// For profiles whose largest row sum is 1. Returns whether the theorems apply.
-    pub(super) fn hypothesis(&mut self, t: f64) -> bool {
-        let holds = t < std::f64::consts::LN_2;
-        match holds {
-            true => self.regime(Regime::Proven),
-            false => self.verdict(Tone::Caution, "not proven: $t$ ≥ log 2", "The theorems need t < log 2."),
+    /// For a profile whose largest row sum is `row_sum`. Returns whether the theorems apply.
+    pub(super) fn hypothesis(&mut self, settings: &Settings, row_sum: f64) -> bool {
+        if settings.law() != Law::Gaussian {
+            self.verdict(Tone::Caution, "not proven: not Gaussian", "The proofs need Gaussian couplings (Remark 1).");
+        } else if settings.number("t") * row_sum >= std::f64::consts::LN_2 {
+            let text = if row_sum == 1.0 { "not proven: $t$ ≥ log 2" } else { "not proven: $t C_{row}$ ≥ log 2" };
+            self.verdict(
+                Tone::Caution,
+                text,
+                "The theorems need t C_row < log 2, with C_row the largest row sum of S.",
+            );
+        } else {
+            self.regime(Regime::Proven);
+            return true;
         }
-        holds
+        false
     }
+
+    /// Whether h or t is 0, in which case a note says why there is nothing to draw.
+    pub(super) fn is_trivial(&mut self, settings: &Settings) -> bool {
+        trivial(settings.number("t"), settings.number("h")).map(|reason| self.note(reason)).is_some()
+    }
+
+    /// The same, for a view that needs couplings but no field.
+    pub(super) fn is_uncoupled(&mut self, settings: &Settings) -> bool {
+        let reason = "At $t$ = 0 nothing is coupled, so there is nothing to measure. Raise $t$.";
+        (settings.number("t") == 0.0).then(|| self.note(reason)).is_some()
+    }
+}
+
+/// A solid line for what is proved, and a dashed one otherwise.
+pub fn claimed(is_proven: bool) -> Style {
+    if is_proven { Style::Line } else { Style::Dashed }
 }
 
 /// Why there is nothing to draw when h or t is 0.

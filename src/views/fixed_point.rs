@@ -12,7 +12,7 @@ use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
 use crate::numeric::sums::largest;
-use crate::settings::{H, Number, Parameter, Settings, T};
+use crate::settings::{H, LAW, Number, Parameter, Settings, T};
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::state_evolution::StateEvolution;
 
@@ -61,6 +61,7 @@ impl View for FixedPointView {
         PROFILE,
         T,
         H,
+        LAW,
         Number::whole(1, 30).or(6.0).slider(1.0, 30.0, 1.0).named(
             "iterates",
             "iterates",

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::averages::{measured, with_error};
 use super::view::{Outlet, View};
 use super::{PROFILE, Report, Tone};
-use crate::Result;
 use crate::figure::text::{fixed, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::Model;
@@ -14,13 +13,14 @@ use crate::model::limits::LARGEST_T;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
 use crate::numeric::statistics::Estimate;
-use crate::settings::{H, Parameter, Settings, T};
+use crate::settings::{H, LAW, Parameter, Settings, T};
 use crate::theory::Summary;
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::free_energy::doubly_stochastic;
 use crate::theory::stability::{Regime, threshold};
 use crate::truth::exact::Plan;
 use crate::truth::monte_carlo::{Budget, monte_carlo};
+use crate::{Law, Result};
 
 /// Intervals along the curve.
 const INTERVALS: usize = 32;
@@ -34,6 +34,7 @@ pub enum Task {
         recipe: Recipe,
         t: f64,
         h: f64,
+        law: Law,
     },
     Curve {
         recipe: Recipe,
@@ -75,7 +76,7 @@ impl View for FreeEnergyView {
     const NAME: &str = "free-energy";
     const TITLE: &str = "Free energy";
     const SHARES_MODEL: bool = true;
-    const PARAMETERS: &[Parameter] = &[PROFILE, T, H];
+    const PARAMETERS: &[Parameter] = &[PROFILE, T, H, LAW];
 
     type Task = Task;
     type Outcome = Outcome;
@@ -83,7 +84,7 @@ impl View for FreeEnergyView {
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
         let (recipe, t, h) = (settings.recipe(), settings.number("t"), settings.number("h"));
         let mut tasks = vec![
-            Task::Point { recipe: recipe.clone(), t, h },
+            Task::Point { recipe: recipe.clone(), t, h, law: settings.law() },
             Task::Curve { recipe: recipe.clone(), end: end_of_curve(t), h },
         ];
         tasks.extend(matches!(recipe, Recipe::Given { .. }).then(|| Task::Truth { recipe: recipe.clone(), t, h }));
@@ -92,8 +93,8 @@ impl View for FreeEnergyView {
 
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
         match task {
-            Task::Point { recipe, t, h } => {
-                let (model, table) = (Model::new(recipe.build().await?, t, h)?, MeanTable::new(h));
+            Task::Point { recipe, t, h, law } => {
+                let (model, table) = (Model::new(recipe.build().await?, t, h)?.with_law(law), MeanTable::new(h));
                 let summary = Summary::of(&model, &mut FixedPoint::find(model.profile(), t, &table).await?).await;
                 Ok(Outcome::Point { summary, corollary: doubly_stochastic(t, &table).await?.free_energy() })
             }
@@ -113,14 +114,19 @@ impl View for FreeEnergyView {
         report.number("corollary", *corollary);
         report.number("stability", stability);
 
+        let is_gaussian = settings.law() == Law::Gaussian;
+        let proven_below = if is_gaussian { assumptions.proven_below() } else { 0.0 };
         if regime != Regime::Given {
-            report.number("provenBelow", assumptions.proven_below());
+            report.number("provenBelow", proven_below);
             report.number("stabilityThreshold", curve.threshold.unwrap_or(f64::NAN));
         }
 
         let claim = match regime {
             Regime::Proven => {
                 "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows. At finite $K$, measured gaps are of order 1/$K$."
+            }
+            Regime::Stable if !is_gaussian => {
+                "The formula is stable here, but the paper proves it only for Gaussian couplings."
             }
             Regime::Stable => "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.",
             Regime::Unstable => "Past the stability threshold, the formula is not the free energy.",
@@ -148,7 +154,7 @@ impl View for FreeEnergyView {
                 "For physicists, $T$\u{a0}=\u{a0}{temperature}, $H$\u{a0}=\u{a0}{field} and $f$\u{a0}=\u{a0}{energy}."
             ));
         }
-        let mut figure = figure(t, summary, curve);
+        let mut figure = figure(t, proven_below, summary, curve);
         figure.series.extend(own.map(|own| measured("these couplings", Style::Here, Ink::Red, &[(t, own)])));
         report.figures.push(figure);
         Some(report)
@@ -212,8 +218,8 @@ async fn curve(recipe: &Recipe, end: f64, h: f64, outlet: &Outlet) -> Result<Cur
     Ok(curve)
 }
 
-fn figure(t: f64, summary: &Summary, curve: &Curve) -> Figure {
-    let (end, proven_below) = (end_of_curve(t), summary.assumptions.proven_below());
+fn figure(t: f64, proven_below: f64, summary: &Summary, curve: &Curve) -> Figure {
+    let end = end_of_curve(t);
     let mut figure =
         Figure::new("Free energy $F$", Axis::linear("coupling $t$").from(0.0).to(end), Axis::linear("$F$"));
     let corollary = curve.points.iter().map(|point| (point[0], point[2]));

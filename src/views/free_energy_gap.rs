@@ -1,20 +1,20 @@
 //! `free-energy-gap`: Theorem 2's F minus the true F_n, against K, for three families of profiles.
 
-use serde::{Deserialize, Serialize};
-
 use super::Report;
 use super::amp_error::BAND_LENGTH;
-use super::averages::{Batch, batches, gather, line, measured, samples};
-use super::view::{Outlet, View};
-use crate::Result;
+use super::averages::{line, measured, samples, slope_line};
+use super::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::experiments::family::Family;
 use crate::experiments::gap::Gap;
+use crate::experiments::interpolation::Interpolation;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
-use crate::model::Model;
+use crate::model::couplings::Disorder;
 use crate::numeric::means::MeanTable;
-use crate::numeric::statistics::{Estimate, controlled_mean, mean};
-use crate::settings::{H, Parameter, SEED, Settings, T};
+use crate::numeric::statistics::controlled_mean;
+use crate::settings::{H, LAW, Parameter, SEED, Settings, T};
 use crate::theory::fluctuations::predicted_gap;
+use crate::truth::exact::Plan;
+use crate::{Law, Result};
 
 /// The direct estimator is noisier and cheaper, so it gets this many samples for each of Guerra's.
 const DIRECT_SAMPLES: u32 = 6;
@@ -48,109 +48,76 @@ const PANELS: [Panel; 3] = [
 
 pub struct FreeEnergyGap;
 
-#[derive(Clone, Debug)]
-pub struct Point {
-    family: Family,
-    k: usize,
-    n: usize,
-    t: f64,
-    h: f64,
-    seed: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Sample {
-    guerra: f64,
-    direct: Vec<[f64; 4]>,
-    /// The same for every sample of a point.
-    heuristic: Option<f64>,
-}
-
-impl View for FreeEnergyGap {
+impl Survey for FreeEnergyGap {
     const NAME: &str = "free-energy-gap";
     const TITLE: &str = "The free energy against the truth";
-    const PARAMETERS: &[Parameter] = &[T, H, SEED, BAND_LENGTH, samples(80)];
+    const PARAMETERS: &[Parameter] = &[T, H, LAW, SEED, BAND_LENGTH, samples(80)];
 
-    type Task = Batch<Point>;
-    type Outcome = Vec<Sample>;
-
-    fn plan(settings: &Settings) -> Result<Vec<Self::Task>> {
-        let (n, t, h, seed) = (settings.whole("n"), settings.number("t"), settings.number("h"), settings.seed());
-        let points = |panel: &Panel| {
-            panel.neighbours.map(|k| {
-                (Point { family: panel.family, k, n, t, h, seed }, settings.whole("samples") * panel.extra_samples)
-            })
-        };
-        Ok(batches(&PANELS.iter().flat_map(points).collect::<Vec<_>>()))
+    fn points(settings: &Settings, agenda: &mut Agenda) -> Result<()> {
+        for panel in &PANELS {
+            agenda.add(panel.name, &[], &panel.neighbours, &|_| settings.whole("samples") * panel.extra_samples);
+        }
+        Ok(())
     }
 
-    async fn work(Batch { point, samples }: Self::Task, _: &Outlet) -> Result<Vec<Sample>> {
-        let (model, table) =
-            (Model::new(point.family.profile(point.k, point.n).await?, point.t, point.h)?, MeanTable::new(point.h));
-        let gap = Gap::new(&model, &table).await?;
-        let (heuristic, mut outcome) = (predicted_gap(&gap.variances, point.t, &table).await?, Vec::new());
+    /// Guerra's estimate and the heuristic, which are NaN unless W is Gaussian; then the direct estimates.
+    async fn measure(Batch { part, size, settings, samples }: Batch, table: &mut Table) -> Result<()> {
+        let family = PANELS.iter().find(|panel| panel.name == part).expect("a part is a panel").family;
+        let model = settings.model(family.profile(size, settings.whole("n")).await?)?;
+        let (means, seed) = (MeanTable::new(model.h()), settings.seed());
+        let path = Interpolation::new(&model, &means, Plan::new(model.profile()).await?).await?;
+        let (gap, heuristic) = (Gap::new(&path, &means), predicted_gap(&path.variances, model.t(), &means).await?);
         for sample in samples {
-            let mut direct = Vec::new();
-            for extra in 0..DIRECT_SAMPLES {
-                direct.push(gap.direct(point.seed, sample * DIRECT_SAMPLES + extra).await?);
+            let mut row = vec![f64::NAN; 2];
+            if model.law() == Law::Gaussian {
+                row = vec![path.integral(&path.sample(seed, sample).await?).await, heuristic.unwrap_or(f64::NAN)];
             }
-            outcome.push(Sample { guerra: gap.guerra(point.seed, sample).await?, direct, heuristic });
+            for extra in 0..DIRECT_SAMPLES {
+                row.extend(gap.direct(Disorder::new(seed, sample * DIRECT_SAMPLES + extra)).await?);
+            }
+            table.push(&row);
         }
-        Ok(outcome)
+        Ok(())
     }
 
-    fn report(settings: &Settings, outcomes: Vec<Option<Vec<Sample>>>) -> Option<Report> {
-        let (gathered, mut report) = (gather(4 * PANELS.len(), outcomes), Report::default());
-        gathered.iter().find(|samples| !samples.is_empty())?;
-        let is_proven = report.hypothesis(settings.number("t"));
-        if settings.number("t") == 0.0 {
-            report.note("At $t$ = 0 the spins are free and the formula is exact. Raise $t$.");
-            return Some(report);
+    fn draw(settings: &Settings, findings: &Findings, report: &mut Report) {
+        let (is_proven, is_gaussian) = (report.hypothesis(settings, 1.0), settings.law() == Law::Gaussian);
+        if report.is_uncoupled(settings) {
+            return;
         }
-        for (panel, gathered) in PANELS.iter().zip(gathered.chunks(4)) {
-            let figure = draw(&mut report, panel, gathered, is_proven);
+        for panel in &PANELS {
+            let figure = draw(report, panel, findings, is_proven);
             report.figures.push(figure);
         }
-        report.note("“Direct” averages the exact (log $Z$)/$n$. “Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity. Bars are one standard error, and a mean at or below 0 has no place on these axes.");
-        report.note("The proof bounds the slope, −1/4, not the height, so its line starts at the first point. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.");
-        Some(report)
+        report.note("“Direct” averages the exact (log $Z$)/$n$. Bars are one standard error, and a mean at or below 0 has no place on these axes.");
+        report.note(match is_gaussian {
+            true => "“Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity. The proof bounds the slope, −1/4, not the height, so its line is the lowest that clears the points. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.",
+            false => "Guerra's estimator and the heuristic hold for Gaussian couplings only, so they are left out.",
+        });
     }
 }
 
-fn draw(report: &mut Report, panel: &Panel, gathered: &[Vec<Sample>], is_proven: bool) -> Figure {
-    let points = || panel.neighbours.iter().map(|&k| k as f64).zip(gathered).filter(|(_, samples)| !samples.is_empty());
-    let by_regression = |samples: &[Sample]| {
+fn draw(report: &mut Report, panel: &Panel, findings: &Findings, is_proven: bool) -> Figure {
+    let by_regression = |table: &Table| {
         let column =
-            |c: usize| samples.iter().flat_map(|sample| &sample.direct).map(|row| row[c]).collect::<Vec<f64>>();
+            |c: usize| table.rows().flat_map(|row| row[2 + c..].iter().step_by(4)).copied().collect::<Vec<f64>>();
         controlled_mean(&column(0), (1..4).map(column).collect())
     };
-    let direct: Vec<(f64, Estimate)> = points().map(|(k, samples)| (k, by_regression(samples))).collect();
-    let guerra: Vec<(f64, Estimate)> = points()
-        .map(|(k, samples)| (k, mean(&samples.iter().map(|sample| sample.guerra).collect::<Vec<f64>>())))
-        .collect();
-    let heuristic: Vec<(f64, f64)> = points().filter_map(|(k, samples)| Some((k, samples[0].heuristic?))).collect();
-    direct.iter().for_each(|&(k, gap)| report.estimate(&format!("{}Direct{k}", panel.name), gap));
-    guerra.iter().for_each(|&(k, gap)| report.estimate(&format!("{}Guerra{k}", panel.name), gap));
+    let (direct, guerra) = (findings.estimates(panel.name, &by_regression), findings.means(panel.name, 0));
+    let heuristic: Vec<(f64, f64)> = findings.means(panel.name, 1).iter().map(|(k, gap)| (*k, gap.value)).collect();
+    report.estimates(&format!("{}Direct", panel.name), &direct);
+    report.estimates(&format!("{}Guerra", panel.name), &guerra);
     heuristic.iter().for_each(|&(k, gap)| report.number(&format!("{}Heuristic{k}", panel.name), gap));
 
-    let [first, .., last] = panel.neighbours.map(|k| k as f64);
-    let x = Axis::log("neighbours $K$").with_ticks(panel.neighbours.map(|k| k as f64));
-    let mut figure = Figure::new(panel.title, x, Axis::log("$F − F_n$"))
+    let mut figure = Figure::new(panel.title, Axis::sizes("neighbours $K$", &panel.neighbours), Axis::log("$F − F_n$"))
         .with(measured("direct", Style::Rings, Ink::Red, &direct))
         .with(measured("Guerra", Style::Dots, Ink::Blue, &guerra));
-    let family = panel.title.split(',').next().unwrap_or_default();
-    if let Some(law) = report.slope(&format!("{}Slope", panel.name), &format!("{family}: slope"), &guerra) {
-        figure = figure.with(line("fit", Style::Dotted, Ink::Blue, |k| law.at(k), first, last));
+    let (family, best) =
+        (panel.title.split(',').next().unwrap_or_default(), if guerra.is_empty() { &direct } else { &guerra });
+    if let Some(law) = report.slope(&format!("{}Slope", panel.name), &format!("{family}: slope"), best) {
+        let [first, .., last] = panel.neighbours.map(|k| k as f64);
+        figure = figure.with(line("fit", Style::Dotted, Ink::Blue, &|k| law.at(k), first, last));
     }
-    if let Some(&(k, gap)) = guerra.first().filter(|_| is_proven) {
-        figure = figure.with(line(
-            "proved slope",
-            Style::Line,
-            Ink::Green,
-            |x| gap.value * libm::pow(x / k, -0.25),
-            first,
-            last,
-        ));
-    }
+    figure.series.extend(is_proven.then(|| slope_line("proved slope", Style::Line, Ink::Green, -0.25, &guerra)));
     figure.with(Series::new("heuristic", Style::Dashed, Ink::Orange, heuristic))
 }

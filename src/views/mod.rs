@@ -13,8 +13,10 @@ mod free_energy_gap;
 mod methods;
 mod phase_diagram;
 mod profile;
+mod proof;
 mod report;
 mod sites;
+mod survey;
 mod view;
 
 pub use profile::icon;
@@ -34,6 +36,12 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<free_energy_gap::FreeEnergyGap>(),
     Entry::of::<band_vs_ring::BandVsRing>(),
     Entry::of::<phase_diagram::PhaseDiagram>(),
+    Entry::of::<proof::Guerra>(),
+    Entry::of::<proof::Cavity>(),
+    Entry::of::<proof::PolynomialView>(),
+    Entry::of::<proof::SixAlgorithms>(),
+    Entry::of::<proof::NormBound>(),
+    Entry::of::<proof::Universality>(),
 ];
 
 /// The opening model. Its q_i visibly falls at the ends, and AMP settles.

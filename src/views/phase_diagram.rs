@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::view::{Outlet, View};
 use super::{PROFILE, Report};
-use crate::Result;
 use crate::figure::heatmap::Colours;
 use crate::figure::{Axis, Figure, Heatmap, Ink, Series, Style};
 use crate::model::limits::{LARGEST_H, LARGEST_T};
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
-use crate::settings::{H, Kind, Parameter, Settings, T};
+use crate::settings::{H, Kind, LAW, Parameter, Settings, T};
 use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::threshold;
+use crate::{Law, Result};
 
 const COLUMNS: usize = 61;
 const ROWS: usize = 41;
@@ -99,6 +99,7 @@ impl View for PhaseDiagram {
         PROFILE,
         T,
         H,
+        LAW,
         Kind::Choice(&[("stability", "stability λ"), ("q", "mean q"), ("free-energy", "free energy F")]).named(
             "colour",
             "colour",
@@ -196,6 +197,8 @@ impl View for PhaseDiagram {
             report.note(
                 "This is the diagram of a random $W$ of these variances. It says nothing about the given couplings.",
             );
+        } else if settings.law() != Law::Gaussian {
+            report.note("The formula uses the variances alone, but the paper proves it only for Gaussian couplings.");
         } else if let Some(bound) = proven_below.filter(|bound| bound.is_finite()) {
             report.number("provenBelow", bound);
             let (edge, side) = (plane.place((bound, 0.0)).0, if plane == Plane::Paper { "left" } else { "right" });

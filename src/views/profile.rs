@@ -2,7 +2,6 @@
 
 use super::view::{Outlet, View};
 use super::{PROFILE, Report, Tone, Value, Zoom};
-use crate::Result;
 use crate::figure::heatmap::Colours;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Heatmap};
@@ -14,7 +13,8 @@ use crate::model::picture::Window;
 use crate::model::profile::Recipe;
 use crate::numeric::pace::finish;
 use crate::settings::profiles::{self, ProfileKind};
-use crate::settings::{H, Kind, Number, Parameter, SEED, Settings, T, attributes};
+use crate::settings::{H, Kind, LAW, Number, Parameter, SEED, Settings, T, attributes};
+use crate::{Law, Result};
 
 const MOST_CELLS: usize = 256;
 
@@ -24,8 +24,8 @@ pub struct ProfileView;
 pub struct Task {
     recipe: Recipe,
     window: Window,
-    /// t and the seed, if W is shown.
-    sample: Option<(f64, u32)>,
+    /// t, the law and the seed, if W is shown.
+    sample: Option<(f64, Law, u32)>,
 }
 
 fn window(settings: &Settings) -> Window {
@@ -56,6 +56,7 @@ impl View for ProfileView {
         PROFILE,
         T,
         H,
+        LAW,
         SEED,
         Kind::Choice(&[("variances", "variances S"), ("couplings", "couplings W")]).named(
             "show",
@@ -76,15 +77,17 @@ impl View for ProfileView {
     type Outcome = (Vec<f64>, Assumptions, f64);
 
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
-        let sample = shows_couplings(settings).then(|| (settings.number("t"), settings.seed()));
+        let sample = shows_couplings(settings).then(|| (settings.number("t"), settings.law(), settings.seed()));
         Ok(vec![Task { recipe: settings.recipe().clone(), window: window(settings), sample }])
     }
 
     async fn work(task: Task, _: &Outlet) -> Result<Self::Outcome> {
         let profile = task.recipe.build().await?;
         let cells = match task.sample {
-            Some((t, seed)) => {
-                task.window.of_couplings(&Model::new(profile.clone(), t, 0.0)?, Disorder::new(seed, 0)).await?
+            Some((t, law, seed)) => {
+                task.window
+                    .of_couplings(&Model::new(profile.clone(), t, 0.0)?.with_law(law), Disorder::new(seed, 0))
+                    .await?
             }
             None => task.window.of_variances(&profile).await?,
         };
@@ -166,6 +169,13 @@ fn check(report: &mut Report, settings: &Settings, assumptions: &Assumptions) {
         ["✓ $K$ ≥ log $n$", "✗ $K$ < log $n$"],
         "Theorem 5, on AMP, needs K to be at least log n.",
     );
+    if settings.law() != Law::Gaussian {
+        report.verdict(
+            Tone::Caution,
+            "✗ not Gaussian",
+            "Both theorems are proved for Gaussian couplings only (Remark 1).",
+        );
+    }
 }
 
 /// A small square picture of a kind of profile, row by row, from 0 to 1.

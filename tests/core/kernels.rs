@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use glasslab::model::couplings::Couplings;
 use glasslab::numeric::convolution::Convolution;
-use glasslab::numeric::kernels::{elementary, normals, padded};
+use glasslab::numeric::kernels::{elementary, padded, variates};
 use glasslab::numeric::random::Key;
 use glasslab::{Disorder, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -34,7 +34,7 @@ fn elementary_functions_match_the_standard_library() {
 }
 
 fn threefry(key: [u32; 2], counter: [u32; 2]) -> [u32; 2] {
-    normals::threefry(key, counter.map(u32x16::splat)).map(|word| word.to_array()[7])
+    variates::threefry(key, counter.map(u32x16::splat)).map(|word| word.to_array()[7])
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -59,12 +59,12 @@ fn both_samplers_match_a_scalar_box_muller() {
         let (key, row, first) =
             (Key([dice.word() as u32, 5]), dice.below(10_000_000) as u32, 1 + dice.below(99) as u32);
         let mut tile = vec![f32x16::ZERO; 1 + dice.below(70)];
-        normals::along_diagonals(key, row, first, &mut tile);
+        variates::along_diagonals(key, glasslab::Law::Gaussian, row, first, &mut tile);
         let count = 1 + dice.below(16 * tile.len());
         let (rows, cols): (Vec<u32>, Vec<u32>) =
             (0..count as u32).map(|k| (row + k % 16, row + k % 16 + first + k / 16)).unzip();
         let mut listed = vec![0.0; count];
-        normals::at_pairs(key, &rows, &cols, &mut listed);
+        variates::at_pairs(key, glasslab::Law::Gaussian, &rows, &cols, &mut listed);
         for k in 0..count {
             assert_eq!(listed[k], tile[k / 16].to_array()[k % 16]);
             assert_close(listed[k].into(), naive_normal(key, rows[k], cols[k]), 2e-6);

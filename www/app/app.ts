@@ -31,11 +31,13 @@ export class App {
         button.addEventListener("click", () => this.#tryOut(view, button.dataset.try ?? ""));
       }
     }
-    for (const tab of parts<HTMLAnchorElement>("nav a")) {
-      tab.addEventListener("click", (event) => {
+    // Following such a link by its address would reset every view.
+    for (const link of parts<HTMLAnchorElement>('a[href^="#view="]')) {
+      link.addEventListener("click", (event) => {
         event.preventDefault();
-        this.#bringForward(parseLink(tab.hash).view);
-        this.#record(tab.hash);
+        this.#bringForward(parseLink(link.hash).view);
+        if (!link.closest("nav")) this.#reveal();
+        this.#record(link.hash);
       });
     }
     part("#share").addEventListener("click", () => this.#share(this.#view(this.#front)));
@@ -100,8 +102,15 @@ export class App {
     this.#followModel();
     const hasMoved = state.view !== this.#front;
     this.#bringForward(state.view);
-    const card = this.#view(state.view).closest(".card");
-    if (hasMoved && !card?.matches("#lab *, :first-of-type")) card?.scrollIntoView();
+    if (hasMoved && !this.#view(state.view).matches("#lab *, .card:first-of-type *")) this.#reveal();
+  }
+
+  /** Takes the reader, and the keyboard, to the view in front. */
+  #reveal(): void {
+    const card = this.#view(this.#front).closest(".card") as HTMLElement;
+    card.tabIndex = -1;
+    card.focus({ preventScroll: true });
+    card.scrollIntoView();
   }
 
   /** Shows the chapter that holds a view. */

@@ -111,7 +111,8 @@ export class GlassLab extends LitElement {
         onEnd: (error) => void this.#end(error),
       });
       const [view, parameters] = [this.getAttribute("view") ?? "amp", parametersOf(this)];
-      this.#controls = chosen(about(view, parameters).controls, this.getAttribute("controls"));
+      const offered = chosen(about(view, parameters).controls, this.getAttribute("controls"));
+      this.#controls = offered.filter((control) => !control.isIdle);
       this.#runner.request({ view, parameters, flat: true, file: fileOf(parameters) });
       this.#labels = labelsOf(parameters);
       this.requestUpdate();

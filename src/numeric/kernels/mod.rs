@@ -4,9 +4,9 @@
 compile_error!("build with `-C target-feature=+simd128`: a RUSTFLAGS variable replaces .cargo/config.toml");
 
 pub mod elementary;
-pub mod normals;
 pub mod sparse;
 pub mod tiles;
+pub mod variates;
 
 /// Lanes in the widest vector that the kernels handle at once.
 pub const LANES: usize = 16;

@@ -128,6 +128,11 @@ impl Plan {
         self.cost() < 2e9
     }
 
+    /// Whether every pair has a slot, coupled or not.
+    pub fn holds_every_pair(&self) -> bool {
+        self.pieces[0].n == self.places.len() && self.pieces[0].n <= self.pieces[0].width + 1
+    }
+
     /// Where the pair lies among the couplings and the correlations. The profile must couple it.
     #[inline]
     pub fn slot(&self, i: usize, j: usize) -> usize {

@@ -1,18 +1,20 @@
-//! A standard normal z_ij for every pair of sites i < j, as a pure function of (key, i, j).
+//! A variate z_ij of mean 0 and variance 1 for every pair of sites i < j, as a pure function of (key, i, j).
 //!
 //! Threefry-2x32-13 (Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3")
-//! turns the counter (i, (j - i - 1) / 2) into two words, and Box-Muller turns those into two
-//! normals: the first for odd j - i, the second for even. There is no order of draws, so no
-//! storage layout can alter a sample, and any entry can be looked up alone.
+//! turns the counter (i, (j - i - 1) / 2) into two words, and those become two variates: the first
+//! for odd j - i, the second for even. There is no order of draws, so no storage layout can alter a
+//! sample, and any entry can be looked up alone.
 
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
 use bytemuck::cast;
 use wide::{f32x8, f32x16, i32x8, u32x8, u32x16};
 
 use super::LANES;
 use super::elementary::{ln, sin_cos};
-use crate::numeric::random::Key;
+use crate::numeric::random::{Key, Law};
+
+const UNIT: f32 = 1.0 / 2_147_483_648.0;
 
 /// Sixteen Threefry-2x32 blocks of 13 rounds.
 #[inline(always)]
@@ -30,12 +32,28 @@ pub fn threefry(key: [u32; 2], counter: [u32x16; 2]) -> [u32x16; 2] {
     mix(state, 17)
 }
 
+/// Uniform on (0, 1), from 31 bits.
+#[inline(always)]
+fn uniform(bits: u32x8) -> f32x8 {
+    ((cast::<u32x8, i32x8>(bits).round_float() + 0.5) * UNIT).fast_min(f32x8::splat(1.0 - f32::EPSILON / 2.0))
+}
+
+/// A variate that is not Gaussian, from one word: its top bit is the sign, and the others give the size.
+#[inline(always)]
+fn signed(law: Law, word: u32x8) -> u32x8 {
+    let uniform = uniform(word & u32x8::splat(u32::MAX >> 1));
+    let size = match law {
+        Law::Uniform => uniform * 3f32.sqrt(),
+        Law::Laplace => ln(uniform) * -FRAC_1_SQRT_2,
+        _ => f32x8::ONE,
+    };
+    cast::<_, u32x8>(size) ^ (word & u32x8::splat(1 << 31))
+}
+
 /// Two normals from two words. The radius has 31 bits, so |z| < 6.7.
 #[inline(always)]
 fn box_muller(radial: u32x8, angular: u32x8) -> [f32x8; 2] {
-    const UNIT: f32 = 1.0 / 2_147_483_648.0;
-    let uniform = ((cast::<u32x8, i32x8>(radial >> 1).round_float() + 0.5) * UNIT)
-        .fast_min(f32x8::splat(1.0 - f32::EPSILON / 2.0));
+    let uniform = uniform(radial >> 1);
     // The top two bits choose the quadrant, the others the angle within it.
     let sign: f32x8 = cast(angular & u32x8::splat(1 << 31));
     let swap: f32x8 = cast::<i32x8, _>(cast::<u32x8, i32x8>(angular << 1) >> 31);
@@ -48,11 +66,14 @@ fn box_muller(radial: u32x8, angular: u32x8) -> [f32x8; 2] {
 /// Counters handled in one go: hashing them all before transforming any keeps the pipeline full.
 pub const BATCH: usize = 16;
 
-/// Replaces each pair of counter words by the bits of its two normals.
+/// Replaces each pair of counter words by the bits of its two variates.
 #[inline(never)]
-fn draw(key: Key, blocks: &mut [[u32x16; 2]]) {
+fn draw(key: Key, law: Law, blocks: &mut [[u32x16; 2]]) {
     for block in blocks.iter_mut() {
         *block = threefry(key.0, *block);
+    }
+    if law != Law::Gaussian {
+        return bytemuck::cast_slice_mut(blocks).iter_mut().for_each(|word| *word = signed(law, *word));
     }
     for block in blocks {
         let [radial, angular]: &mut [[u32x8; 2]; 2] = bytemuck::cast_mut(block);
@@ -63,7 +84,7 @@ fn draw(key: Key, blocks: &mut [[u32x16; 2]]) {
 }
 
 /// Fills `out[k]` with z_(i, i + first + k) for the 16 sites i from `row`.
-pub fn along_diagonals(key: Key, row: u32, first: u32, out: &mut [f32x16]) {
+pub fn along_diagonals(key: Key, law: Law, row: u32, first: u32, out: &mut [f32x16]) {
     let sites = u32x16::from_array(std::array::from_fn(|lane| row + lane as u32));
     let mut blocks = [[u32x16::ZERO; 2]; BATCH];
     let mut next = first - 1;
@@ -73,14 +94,14 @@ pub fn along_diagonals(key: Key, row: u32, first: u32, out: &mut [f32x16]) {
         for (block, counter) in blocks.iter_mut().zip(next / 2..) {
             *block = [sites, u32x16::splat(counter)];
         }
-        draw(key, blocks);
+        draw(key, law, blocks);
         out.copy_from_slice(&bytemuck::cast_slice(blocks)[skip..skip + out.len()]);
         next += out.len() as u32;
     }
 }
 
 /// Fills `out[k]` with z_(rows[k], cols[k]), where `rows[k] < cols[k]`.
-pub fn at_pairs(key: Key, rows: &[u32], cols: &[u32], out: &mut [f32]) {
+pub fn at_pairs(key: Key, law: Law, rows: &[u32], cols: &[u32], out: &mut [f32]) {
     const SIZE: usize = BATCH * LANES;
     let mut blocks = [[u32x16::ZERO; 2]; BATCH];
     for ((rows, cols), out) in rows.chunks(SIZE).zip(cols.chunks(SIZE)).zip(out.chunks_mut(SIZE)) {
@@ -89,7 +110,7 @@ pub fn at_pairs(key: Key, rows: &[u32], cols: &[u32], out: &mut [f32]) {
             site.as_mut_array()[k % LANES] = row;
             bond.as_mut_array()[k % LANES] = (col - row - 1) / 2;
         }
-        draw(key, &mut blocks[..rows.len().div_ceil(LANES)]);
+        draw(key, law, &mut blocks[..rows.len().div_ceil(LANES)]);
         for (k, ((&row, &col), out)) in rows.iter().zip(cols).zip(out).enumerate() {
             *out = f32::from_bits(blocks[k / LANES][((col - row - 1) % 2) as usize].as_array()[k % LANES]);
         }

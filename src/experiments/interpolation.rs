@@ -1,0 +1,106 @@
+//! Guerra's interpolation (section 2.2 of the paper): couplings sqrt(u) W and fields h + sqrt(1 - u) eta,
+//! with eta_i ~ N(0, q_i). Its free energy has the slope phi'(u) = D - rem(u), where
+//! rem(u) = (t/4n) E sum_ij s_ij (<s_i s_j>^2 - g_j m_i^2 - g_i m_j^2 + g_i g_j).
+
+use super::gibbs::Gibbs;
+use crate::Result;
+use crate::model::Model;
+use crate::model::couplings::Disorder;
+use crate::model::matrix::Matrix;
+use crate::numeric::eigen::decompose;
+use crate::numeric::means::MeanTable;
+use crate::numeric::random::{Key, Purpose};
+use crate::theory::fixed_point::FixedPoint;
+use crate::truth::exact::{Exact, Plan, Want};
+
+/// A model with all that its samples share.
+pub struct Interpolation<'a> {
+    pub model: &'a Model,
+    pub plan: Plan,
+    pub variances: Matrix,
+    pub q: Vec<f64>,
+    g: Vec<f64>,
+    /// phi(0), the free energy of independent spins.
+    pub start: f64,
+    /// D.
+    pub slope: f64,
+}
+
+/// One sample's W, by slot, and its eta.
+pub struct Sample {
+    pub couplings: Vec<f64>,
+    pub noise: Vec<f64>,
+}
+
+impl<'a> Interpolation<'a> {
+    /// `plan` must hold every pair that the model couples.
+    pub async fn new(model: &'a Model, table: &MeanTable, plan: Plan) -> Result<Self> {
+        let point = FixedPoint::find(model.profile(), model.t(), table).await?;
+        let (q, variances) = (point.classes.at_sites(&point.q), model.profile().variances().await?);
+        let g = q.iter().map(|&q| table.g(q)).collect();
+        Ok(Self { model, plan, variances, q, g, start: point.independent_spins(), slope: point.interaction() })
+    }
+
+    pub async fn sample(&self, seed: u32, sample: u32) -> Result<Sample> {
+        let mut noise = Key::new(seed, Purpose::Fields, sample, 0).normals(self.model.n());
+        noise.iter_mut().zip(&self.q).for_each(|(xi, q)| *xi *= q.max(0.0).sqrt());
+        Ok(Sample { couplings: self.plan.couplings(self.model, Disorder::new(seed, sample)).await?, noise })
+    }
+
+    pub fn at(&self, sample: &Sample, u: f64) -> Gibbs<'_> {
+        Gibbs {
+            plan: &self.plan,
+            pairs: &self.variances,
+            couplings: sample.couplings.iter().map(|w| u.sqrt() * w).collect(),
+            fields: sample.noise.iter().map(|eta| self.model.h() + (1.0 - u).sqrt() * eta).collect(),
+        }
+    }
+
+    /// What multiplies s_ij in the remainder.
+    fn term(&self, i: usize, j: usize, correlation: f64, m: &[f64]) -> f64 {
+        let (g, factor) = (&self.g, self.model.t() / (4.0 * self.model.n() as f64));
+        factor * (correlation * correlation - g[j] * m[i] * m[i] - g[i] * m[j] * m[j] + g[i] * g[j])
+    }
+
+    /// One sample's share of rem(u), from its measure solved with [`Want::Pairs`].
+    pub fn remainder(&self, exact: &Exact) -> f64 {
+        let pair = |(i, j, s): (usize, usize, f64)| s * self.term(i, j, exact.pairs[self.plan.slot(i, j)], &exact.m);
+        2.0 * self.variances.entries().map(pair).sum::<f64>()
+    }
+
+    /// The eigenvalues of S, and its positive part: S with the negative ones set to 0, row by row.
+    pub fn split(&self) -> (Vec<f64>, Vec<f64>) {
+        let n = self.model.n();
+        let mut dense = vec![0.0; n * n];
+        self.variances.entries().for_each(|(i, j, s)| (dense[i * n + j], dense[j * n + i]) = (s, s));
+        let ((values, vectors), mut positive) = (decompose(n, dense), vec![0.0; n * n]);
+        for (value, vector) in values.iter().zip(vectors.chunks(n)) {
+            (0..n * n).for_each(|k| positive[k] += value.max(0.0) * vector[k / n] * vector[k % n]);
+        }
+        (values, positive)
+    }
+
+    /// [`Self::remainder`] with a dense `matrix` in place of S. It needs the correlations of all pairs.
+    pub async fn remainder_of(&self, matrix: &[f64], gibbs: &Gibbs<'_>, exact: &Exact) -> f64 {
+        let (m, mut total) = (&exact.m, 0.0);
+        for (i, row) in matrix.chunks(m.len()).enumerate() {
+            let covariances = if self.plan.holds_every_pair() { None } else { Some(gibbs.covariances(i, m).await) };
+            total += row[i] * self.term(i, i, 1.0, m);
+            for j in 0..i {
+                let correlation =
+                    covariances.as_ref().map_or_else(|| exact.pairs[self.plan.slot(i, j)], |row| row[j] + m[i] * m[j]);
+                total += 2.0 * row[j] * self.term(i, j, correlation, m);
+            }
+        }
+        total
+    }
+
+    /// The integral of one sample's remainder over u, by three Gauss-Legendre nodes.
+    pub async fn integral(&self, sample: &Sample) -> f64 {
+        let mut integral = 0.0;
+        for (u, weight) in [(0.5 - 0.15f64.sqrt(), 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.5 + 0.15f64.sqrt(), 5.0 / 18.0)] {
+            integral += weight * self.remainder(&self.at(sample, u).solve(Want::Pairs).await);
+        }
+        integral
+    }
+}

@@ -102,7 +102,7 @@ test("exported figures carry their link, and no path of this device", async ({ p
   for (const kind of ["svg", "png", "csv"]) files[kind] = readFileSync(await saved(page, `Save amp-1.${kind}`, info));
   for (const file of Object.values(files)) {
     expect(file.toString("latin1").replaceAll("&amp;", "&")).toContain(
-      "index.html#view=amp&profile=random&n=300&degree=40&graph-seed=2&t=0.4&h=0.5&seed=7&iterations=15&v=1",
+      "index.html#view=amp&profile=random&n=300&degree=40&graph-seed=2&t=0.4&h=0.5&law=gaussian&seed=7&iterations=15&v=1",
     );
     expect(file.includes("file:")).toBe(false);
   }

@@ -20,6 +20,7 @@ mod error;
 pub mod experiments;
 pub mod figure;
 pub mod formats;
+pub mod lecture;
 pub mod link;
 pub mod model;
 pub mod numeric;

@@ -8,4 +8,5 @@ pub mod gap;
 pub mod gibbs;
 pub mod interpolation;
 pub mod norm;
+pub mod perturbed;
 pub mod wrapping;

@@ -11,6 +11,8 @@ pub enum Colours {
     Magnitude,
     /// Symmetric about 0; an exact 0 is left blank.
     Signed,
+    /// Symmetric about 0, and no stronger past this size.
+    Within(f64),
     /// From one value to another.
     Range(f64, f64),
 }
@@ -40,6 +42,7 @@ impl Heatmap {
             Colours::Magnitude => axis.from(0.0).to(top),
             Colours::Signed if top == 0.0 => axis.from(-1.0).to(1.0),
             Colours::Signed => axis.from(-top).to(top),
+            Colours::Within(top) => axis.from(-top).to(top),
             Colours::Range(low, high) => axis.from(low).to(high),
         };
         axis.scale(std::iter::empty(), ticks)
@@ -48,7 +51,11 @@ impl Heatmap {
     /// The colour bar's 256 colours, from its low end.
     pub fn palette(&self, theme: Theme) -> Vec<[u8; 4]> {
         let colour = |fraction| {
-            if self.colours == Colours::Signed { theme.diverging(fraction) } else { theme.sequential(fraction) }
+            if matches!(self.colours, Colours::Signed | Colours::Within(_)) {
+                theme.diverging(fraction)
+            } else {
+                theme.sequential(fraction)
+            }
         };
         (0..=255)
             .map(|level| colour(f64::from(level) / 255.0))
@@ -57,7 +64,9 @@ impl Heatmap {
     }
 
     pub fn image(&self, scale: &Scale, palette: &[[u8; 4]], first_row_on_top: bool) -> Image {
-        let is_blank = |value: f64| value.is_nan() || (value == 0.0 && !matches!(self.colours, Colours::Range(..)));
+        let is_blank = |value: f64| {
+            value.is_nan() || (value == 0.0 && matches!(self.colours, Colours::Magnitude | Colours::Signed))
+        };
         let pixel = |&value: &f64| match is_blank(value) {
             true => [0; 4],
             false => palette[((scale.fraction(value) * 255.0 + 0.5) as usize).min(255)],

@@ -97,15 +97,26 @@ pub fn fixed(value: f64, decimals: usize) -> String {
 
 /// A number to `digits` significant digits, as markup, with a power of ten if it is tiny or huge.
 pub fn number(value: f64, digits: usize) -> String {
+    shifted(value, 0, digits)
+}
+
+fn shifted(value: f64, shift: i32, digits: usize) -> String {
     if value == 0.0 || !value.is_finite() {
         return if value == 0.0 { "0" } else { "∞" }.into();
     }
     let scientific = format!("{value:.*e}", digits - 1);
     let (mantissa, power) = scientific.split_once('e').expect("a finite number has an exponent");
-    let power: i32 = power.parse().expect("an exponent is an integer");
+    let power = shift + power.parse::<i32>().expect("an exponent is an integer");
     if (-3..7).contains(&power) {
         return fixed(value, (digits as i32 - 1 - power).max(0) as usize);
     }
     let factor = if mantissa == "1" { String::new() } else { format!("{mantissa}×") };
     format!("{factor}$10^{{{power}}}$").replace('-', "−")
+}
+
+/// [`number`] for 10^`log`, which may lie beyond the range of f64.
+pub fn from_log10(log: f64, digits: usize) -> String {
+    // A whole power of ten is moved out, leaving a number that is still written with one.
+    let moved = if log.abs() < 100.0 { 0.0 } else { log.round() - 50.0 };
+    shifted(libm::exp10(log - moved), moved as i32, digits)
 }

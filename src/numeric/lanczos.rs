@@ -6,6 +6,7 @@
 //! the eigenvalue cannot lie beyond. A stalled estimate proves nothing: a small component may hide
 //! a larger eigenvalue.
 
+use super::bisect;
 use super::pace::breathe;
 use super::sums::sum;
 
@@ -63,13 +64,9 @@ impl Tridiagonal {
                 pivot > 0.0
             })
         };
-        let mut low = self.0[0].0;
-        let mut high = self.0.iter().fold(low, |top, &(alpha, beta)| top.max(alpha.abs() + 2.0 * beta)) * 2.0;
-        for _ in 0..60 {
-            let middle = (low + high) / 2.0;
-            *(if is_above(middle) { &mut high } else { &mut low }) = middle;
-        }
-        low
+        let low = self.0[0].0;
+        let high = self.0.iter().fold(low, |top, &(alpha, beta)| top.max(alpha.abs() + 2.0 * beta)) * 2.0;
+        bisect(low, high, &is_above)
     }
 
     fn mass_is_below(&self, share: f64, mu: f64) -> bool {

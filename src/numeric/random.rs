@@ -14,6 +14,7 @@ pub enum Purpose {
     Graph = 2,
     Chains = 3,
     Fields = 4,
+    Toolbox = 5,
 }
 
 /// The law of the couplings, scaled to mean 0 and variance 1. The paper's proofs need the first (Remark 1).
@@ -65,6 +66,37 @@ impl Draws {
     /// Uniform on (0, 1).
     pub fn uniform(&mut self) -> f64 {
         ((self.word() >> 12) as f64 + 0.5) / (1u64 << 52) as f64
+    }
+
+    /// A standard normal, by Marsaglia's polar method.
+    pub fn normal(&mut self) -> f64 {
+        loop {
+            let (x, y) = (2.0 * self.uniform() - 1.0, 2.0 * self.uniform() - 1.0);
+            let square = x * x + y * y;
+            if square < 1.0 {
+                return x * (-2.0 * libm::log(square) / square).sqrt();
+            }
+        }
+    }
+
+    /// The sum of the squares of `count` normals, in O(1): Marsaglia and Tsang, "A simple method for
+    /// generating gamma variables".
+    pub fn chi_squared(&mut self, count: usize) -> f64 {
+        if count < 2 {
+            let normal = self.normal();
+            return count as f64 * normal * normal;
+        }
+        let shape = count as f64 / 2.0 - 1.0 / 3.0;
+        loop {
+            let (normal, uniform) = (self.normal(), self.uniform());
+            let (root, square) = (1.0 + normal / (9.0 * shape).sqrt(), normal * normal);
+            let cube = root * root * root;
+            let is_kept = uniform < 1.0 - 0.0331 * square * square
+                || libm::log(uniform) < square / 2.0 + shape * (1.0 - cube + libm::log(cube));
+            if root > 0.0 && is_kept {
+                return 2.0 * shape * cube;
+            }
+        }
     }
 
     /// Uniform on `0..count`, to within `count` parts in 2^52.

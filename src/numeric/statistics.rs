@@ -33,6 +33,13 @@ pub fn mean(values: &[f64]) -> Estimate {
     Estimate { value: average(values), error: (variance(values) / values.len() as f64).sqrt() }
 }
 
+/// The standard deviation of at least two independent values, whatever their law.
+pub fn spread(values: &[f64]) -> Estimate {
+    let (centre, value) = (average(values), variance(values).sqrt());
+    let squares: Vec<f64> = values.iter().map(|x| (x - centre) * (x - centre)).collect();
+    Estimate { value, error: if value > 0.0 { mean(&squares).error / (2.0 * value) } else { 0.0 } }
+}
+
 /// The mean of `values`, sharpened by `controls` that are known to have mean 0: the intercept of the
 /// regression on them. It needs more values than controls plus one.
 pub fn controlled_mean(values: &[f64], mut controls: Vec<Vec<f64>>) -> Estimate {

@@ -132,7 +132,12 @@ impl<'a> Group<'a> {
             Kind::Text(text) => Some(of_view.unwrap_or(text).into()),
             Kind::Flag(flag) => Some(of_view.map_or(flag.to_string(), String::from)),
             kind => {
-                let number: f64 = of_view.and_then(|text| text.parse().ok()).or(kind.number()?.default)?;
+                let of_option = parameter
+                    .or_for
+                    .filter(|(choice, option, _)| self.given(choice) == Some(option))
+                    .map(|special| special.2);
+                let number: f64 =
+                    of_view.and_then(|text| text.parse().ok()).or(of_option).or(kind.number()?.default)?;
                 Some(number.min(self.ceiling(parameter).unwrap_or(number)).to_string())
             }
         };

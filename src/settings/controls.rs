@@ -113,8 +113,11 @@ fn control(group: &Group, parameter: &Parameter) -> Control {
         name: parameter.name,
         attribute: spelling(parameter.name, group.in_profile),
         in_profile: group.in_profile,
-        is_idle: parameter.only_for.is_some_and(|[name, value]| {
-            group.parameters.iter().any(|other| other.name == name && group.text(other).as_deref() != Some(value))
+        is_idle: parameter.only_for.is_some_and(|(name, values)| {
+            group
+                .parameters
+                .iter()
+                .any(|other| other.name == name && !values.contains(&group.text(other).unwrap_or_default().as_str()))
         }),
         kind,
         label: spans(parameter.label),

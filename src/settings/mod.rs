@@ -60,6 +60,11 @@ impl Settings {
             if given.is_none() && required.contains(&parameter.name) {
                 refuse!(parameter.name, "is missing; give {}", parameter.expected());
             }
+            if let (None, Some((choice, option, default))) = (given, parameter.or_for)
+                && matches!(input.get(choice), Some(Input::Text(chosen)) if chosen == option)
+            {
+                return Ok((parameter.name, Value::Number(Some(default))));
+            }
             Ok((parameter.name, parameter.read(given)?))
         };
         parameters.iter().map(read).collect::<Result<_>>().map(Self)

@@ -12,8 +12,10 @@ pub struct Parameter {
     pub label: &'static str,
     pub help: &'static str,
     pub kind: Kind,
-    /// If it plays a part for only one value of another parameter: that name and value.
-    pub only_for: Option<[&'static str; 2]>,
+    /// If it plays a part for only some values of another parameter: that name and those values.
+    pub only_for: Option<(&'static str, &'static [&'static str])>,
+    /// If one option of a choice gives this number another default: the choice, the option and that default.
+    pub or_for: Option<(&'static str, &'static str, f64)>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,7 @@ impl Number {
 
 impl Kind {
     pub const fn named(self, name: &'static str, label: &'static str, help: &'static str) -> Parameter {
-        Parameter { name, label, help, kind: self, only_for: None }
+        Parameter { name, label, help, kind: self, only_for: None, or_for: None }
     }
 
     /// The range and default of the kinds that are numbers.
@@ -123,8 +125,12 @@ pub const SEED: Parameter =
     Kind::Seed.named("seed", "seed", "Names the random sample. A seed always gives the same one.");
 
 impl Parameter {
-    pub const fn only_for(self, other: &'static str, value: &'static str) -> Self {
-        Self { only_for: Some([other, value]), ..self }
+    pub const fn only_for(self, other: &'static str, values: &'static [&'static str]) -> Self {
+        Self { only_for: Some((other, values)), ..self }
+    }
+
+    pub const fn or_for(self, choice: &'static str, option: &'static str, default: f64) -> Self {
+        Self { or_for: Some((choice, option, default)), ..self }
     }
 
     /// What a valid value is, to follow "give".

@@ -17,6 +17,7 @@ mod proof;
 mod report;
 mod sites;
 mod survey;
+mod toolbox;
 mod view;
 
 pub use profile::icon;
@@ -42,6 +43,12 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<proof::SixAlgorithms>(),
     Entry::of::<proof::NormBound>(),
     Entry::of::<proof::Universality>(),
+    Entry::of::<toolbox::Sandwich>(),
+    Entry::of::<toolbox::WishartView>(),
+    Entry::of::<toolbox::Identities>(),
+    Entry::of::<toolbox::Laplace>(),
+    Entry::of::<toolbox::SaddlePoint>(),
+    Entry::of::<toolbox::Overlap>(),
 ];
 
 /// The opening model. Its q_i visibly falls at the ends, and AMP settles.

@@ -55,6 +55,8 @@ pub struct Report {
     pub figures: Vec<Figure>,
     pub zoom: Option<Zoom>,
     pub pick: Option<Pick>,
+    /// Whether a drag picks as it goes.
+    pub is_draggable: bool,
     /// Whether the figure is a `blocks` profile, which the reader may paint.
     pub is_paintable: bool,
 }

@@ -28,6 +28,7 @@ pub struct ReadoutText {
 pub struct FigureText {
     title: Vec<Span>,
     description: String,
+    draggable: bool,
 }
 
 /// All of a report that the page shows outside its canvases.
@@ -81,7 +82,12 @@ impl Shown {
             notes: notes.iter().map(|note| spans(note)).collect(),
             figures: figures
                 .iter()
-                .map(|each| FigureText { title: spans(&each.title), description: each.description() })
+                .enumerate()
+                .map(|(index, each)| FigureText {
+                    title: spans(&each.title),
+                    description: each.description(),
+                    draggable: index == 0 && self.report.is_draggable,
+                })
                 .collect(),
             zoom: *zoom,
             paintable: self.report.is_paintable,
@@ -155,7 +161,7 @@ impl Shown {
     #[wasm_bindgen(unchecked_return_type = "Record<string, string> | undefined")]
     pub fn pick(&self, figure: usize, x: f64, y: f64) -> JsValue {
         let picked = || {
-            let (scene, pick) = (self.scenes[figure].as_ref()?, self.report.pick?);
+            let (scene, pick) = (self.scenes[figure].as_ref()?, self.report.pick.filter(|_| figure == 0)?);
             let [across, up] = scene.frame.fractions((x, y))?;
             Some(pick((scene.x.value_at(across), scene.y.value_at(up))))
         };

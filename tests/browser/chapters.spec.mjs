@@ -3,7 +3,7 @@ import { APP, expectFigure, test, type, view } from "./support.mjs";
 
 const pictures = (element) => element.locator("canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
 
-for (const chapter of ["Test the theorems", "Inside the proof"]) {
+for (const chapter of ["Test the theorems", "Inside the proof", "Toolbox"]) {
   test(`each view of "${chapter}" draws once it is in sight, and each of its buttons works`, async ({ page }) => {
     test.slow();
     await page.goto(APP);
@@ -51,4 +51,31 @@ test("a click on the phase diagram moves the Lab's model", async ({ page }) => {
   await page.getByRole("link", { name: "Lab", exact: true }).click();
   await expect(page.locator("#headline")).toContainText("unstable");
   await expect(page.locator("#model #t")).toHaveValue(await diagram.getAttribute("t"));
+});
+
+test("dragging the contour to the saddle recovers the probability", async ({ page }) => {
+  await page.goto(`${APP}#view=saddle-point&embed`);
+  const [element, canvas] = [page.locator("#alone"), page.locator("#alone canvas").first()];
+  await expectFigure(element);
+  await expect(element).toContainText("only rounding");
+  const { x, y, width, height } = await canvas.boundingBox();
+  await page.mouse.move(x + 0.3 * width, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.48 * width, y + height / 2, { steps: 5 });
+  await expect.poll(() => element.evaluate(({ values }) => values.correctDigits)).toBeGreaterThan(10);
+  await page.mouse.up();
+  const dropped = await element.getAttribute("x");
+  await page.mouse.move(x + 0.7 * width, y + height / 2);
+  await expect(element).toHaveAttribute("x", dropped);
+});
+
+test("a view shows only the controls of its current model, at that model's defaults", async ({ page }) => {
+  await page.goto(`${APP}#view=sandwich&embed&samples=6`);
+  const element = page.locator("#alone");
+  await expect(element.locator("#lambda")).toHaveValue("-2");
+  await element.locator("#model").selectOption("kink");
+  await expect(element.locator("#lambda")).toHaveValue("0");
+  await expect(element.locator("#t")).toHaveCount(0);
+  await element.locator("#model").selectOption("sk");
+  await expect(element.locator("#t")).toHaveValue("0.6");
 });

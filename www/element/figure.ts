@@ -41,6 +41,7 @@ export class GlassFigure extends LitElement {
   #width = 0;
   #painted: unknown[] = [];
   #isStroking = false;
+  #isPicking = false;
   #drag: { from: Fractions; zoom: Zoom } | undefined;
   readonly #sizeWatch = new ResizeObserver(([entry]) => {
     this.#width = Math.floor(entry?.contentRect.width ?? 0);
@@ -108,7 +109,9 @@ export class GlassFigure extends LitElement {
   }
 
   #press(event: PointerEvent): void {
-    const { zoom, painter } = this.figure;
+    const { zoom, painter, text } = this.figure;
+    this.#isPicking = text.draggable;
+    if (text.draggable) this.#canvas.setPointerCapture(event.pointerId);
     this.#point(event);
     if (painter) {
       this.#isStroking = true;
@@ -123,8 +126,10 @@ export class GlassFigure extends LitElement {
 
   #point(event: PointerEvent): void {
     if (this.#isStroking) this.#stroke(this.#fractions(event), false);
+    if (this.#isPicking) this.#pick(...this.#pixel(event));
     if (this.#drag) announce(this, zoomChanges(panned(this.#drag.zoom, this.#drag.from, this.#fractions(event))));
-    this.reading = this.#drag ? undefined : this.figure.shown.read(this.figure.index, ...this.#pixel(event));
+    this.reading =
+      this.#drag || this.#isPicking ? undefined : this.figure.shown.read(this.figure.index, ...this.#pixel(event));
   }
 
   #pick(x: number, y: number): void {
@@ -133,6 +138,7 @@ export class GlassFigure extends LitElement {
   }
 
   #release(): void {
+    this.#isPicking = false;
     this.#isStroking = false;
     this.#drag = undefined;
   }
@@ -176,7 +182,7 @@ export class GlassFigure extends LitElement {
           role="img"
           tabindex="0"
           aria-label=${text.description}
-          class=${painter ? "painting" : zoom && zoom.span < zoom.n ? "movable" : ""}
+          class=${painter ? "painting" : text.draggable ? "sliding" : zoom && zoom.span < zoom.n ? "movable" : ""}
           @pointerdown=${this.#press}
           @pointermove=${this.#point}
           @lostpointercapture=${this.#release}

@@ -12,10 +12,17 @@ const FONT = "node_modules/@fontsource/stix-two-math/files/stix-two-math-latin-4
 const characters = (first, last) =>
   String.fromCodePoint(...Array.from({ length: last - first + 1 }, (_, k) => first + k));
 
+/** Suits the font: its primes are raised already, and its smallest root is too tall for a short letter.
+ * @param {string} tex */
+const adjusted = (tex) =>
+  tex
+    .replace(/'+/g, (primes) => `\\text{${"′″"[primes.length - 1]}}`)
+    .replace(/\\sqrt (\w)/g, "\\sqrt{\\vphantom{d}$1}");
+
 /** @param {string} text */
 function typeset(text) {
   const render = (/** @type {string} */ tex, displayMode = false) =>
-    temml.renderToString(tex, { displayMode, throwOnError: true });
+    temml.renderToString(adjusted(tex), { displayMode, throwOnError: true });
   return text
     .replace(/\\\[(.+?)\\\]/gs, (_, tex) => render(tex, true))
     .replace(/\\\((.+?)\\\)([.,;:]?)/gs, (_, tex, mark) => `<span class="formula">${render(tex)}${mark}</span>`);

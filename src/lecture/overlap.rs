@@ -1,0 +1,114 @@
+//! The overlaps Q_ij of k = 2 or 3 independent uniform points of a sphere in n > k dimensions. Their
+//! density is Gamma(n/2)^k det(Q)^((n - k - 1)/2) / Gamma_k(n/2), so (1/n) log P tends to (1/2) log det Q
+//! at the likeliest Q of an event (equation 30 of the lecture).
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use libm::{exp, log};
+
+use crate::numeric::pace::breathe;
+use crate::numeric::random::Draws;
+
+/// The quadrature leaves out what lies this far below the peak, in logs.
+const NEGLIGIBLE: f64 = 45.0;
+
+/// Every overlap lies in `low..=high`, where `low < 1` and `0 < high <= 1`.
+#[derive(Clone, Copy)]
+pub struct Event {
+    pub k: usize,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// (1/2) log det Q, where every overlap is `q`.
+pub fn rate(k: usize, q: f64) -> f64 {
+    let others = (k - 1) as f64;
+    (others * libm::log1p(-q) + libm::log1p(others * q)) / 2.0
+}
+
+impl Event {
+    /// The common overlap of the likeliest Q: log det is concave, and treats the overlaps alike.
+    pub fn likeliest(self) -> f64 {
+        self.low.max(0.0)
+    }
+
+    pub fn rate(self) -> f64 {
+        rate(self.k, self.likeliest())
+    }
+
+    /// log P, by the tanh-sinh rule on each side of the peak.
+    pub async fn log_probability(self, n: usize) -> f64 {
+        let (peak, top, power) = (self.likeliest(), 2.0 * self.rate(), (n - self.k - 1) as f64 / 2.0);
+        // det Q is at most 1 - Q_ij^2, and its log lies below its tangent at the peak.
+        let farthest = (-libm::expm1(top - NEGLIGIBLE / power)).sqrt();
+        let fall = power * 2.0 * peak / ((1.0 - peak) * (1.0 + (self.k - 1) as f64 * peak));
+        let (low, high) = (self.low.max(-farthest), self.high.min(farthest).min(peak + NEGLIGIBLE / fall));
+        let rule: Vec<(f64, f64)> = (-31..=31).map(|step| tanh_sinh(f64::from(step) / 10.0)).collect();
+        let nodes = |low: f64, high: f64| {
+            let sides = [(low, peak.min(high)), (peak.max(low), high)].into_iter().filter(|(from, to)| from < to);
+            sides.flat_map(|(from, to)| rule.iter().map(move |(x, w)| (from + (to - from) * x, (to - from) * w / 10.0)))
+        };
+        let weight = |det: f64| if det > 0.0 { exp(power * (log(det) - top)) } else { 0.0 };
+        let mut total = 0.0;
+        for (x, dx) in nodes(low, high) {
+            if self.k == 2 {
+                total += dx * weight(1.0 - x * x);
+                continue;
+            }
+            for (y, dy) in nodes(low, high) {
+                let room = (1.0 - x * x) * (1.0 - y * y);
+                for (z, dz) in nodes(low.max(x * y - room.sqrt()), high.min(x * y + room.sqrt())) {
+                    total += dx * dy * dz * weight(room - (z - x * y) * (z - x * y));
+                }
+            }
+            breathe(300_000).await;
+        }
+        let ratio =
+            |j: usize| libm::lgamma(n as f64 / 2.0) - libm::lgamma((n - j) as f64 / 2.0) - j as f64 / 2.0 * log(PI);
+        (1..self.k).map(ratio).sum::<f64>() + power * top + log(total)
+    }
+
+    /// From `count` draws: the share of plain ones that hit, and an estimate of P / exp(n rate) by importance
+    /// sampling, which draws a Wishart matrix A around the likeliest Q, with the weight exp tr((Q^-1 - 1) A)/2.
+    /// Bartlett's decomposition gives A in O(1), whatever n.
+    pub fn sample(self, n: usize, count: usize, draws: &mut Draws) -> [f64; 2] {
+        let (q, mut sums) = (self.likeliest(), [0.0; 2]);
+        let second = (1.0 - q * q).sqrt();
+        let mixed = q * (1.0 - q) / second;
+        let third = (1.0 - q * q - mixed * mixed).sqrt();
+        for _ in 0..count {
+            let mut plain = [[0.0; 3]; 3];
+            for (i, row) in plain[..self.k].iter_mut().enumerate() {
+                row[..i].fill_with(|| draws.normal());
+                row[i] = draws.chi_squared(n - i).sqrt();
+            }
+            let [a, b, c] = plain;
+            let tilted = [
+                a,
+                [0, 1, 2].map(|j| q * a[j] + second * b[j]),
+                [0, 1, 2].map(|j| q * a[j] + mixed * b[j] + third * c[j]),
+            ];
+            sums[0] += f64::from(self.holds(&plain));
+            if self.holds(&tilted) {
+                sums[1] +=
+                    exp((1..self.k).map(|i| dot(plain[i], plain[i]) - dot(tilted[i], tilted[i])).sum::<f64>() / 2.0);
+            }
+        }
+        sums.map(|sum| sum / count as f64)
+    }
+
+    fn holds(self, points: &[[f64; 3]; 3]) -> bool {
+        let overlap = |a, b| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt();
+        (1..self.k).all(|i| (0..i).all(|j| (self.low..=self.high).contains(&overlap(points[i], points[j]))))
+    }
+}
+
+fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// A point of (0, 1) and its speed. Such points crowd at both ends, where the integrand peaks or has a corner.
+fn tanh_sinh(time: f64) -> (f64, f64) {
+    let x = 1.0 / (1.0 + exp(-FRAC_PI_2 * (exp(time) - exp(-time))));
+    (x, FRAC_PI_2 * (exp(time) + exp(-time)) * x * (1.0 - x))
+}

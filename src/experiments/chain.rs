@@ -51,7 +51,7 @@ impl Chain<'_> {
             let [y, x_tilde, x_check] = paths.fields(i, depth);
             let [m, y] = cavities.first().map_or([f64::NAN; 2], |m| [m[i], y]);
             rows.push([m, y, x_tilde, x_check, z_check[i], z[depth - 1][i], x[depth - 1][i]]);
-            breathe(PATH_COST * paths_per_site(n, couplings.sites(i).len(), depth) as usize).await;
+            breathe(PATH_COST * paths_per_site(n, couplings.row(i).len(), depth) as usize).await;
         }
         Ok(rows)
     }

@@ -4,14 +4,15 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use wide::{f32x16, f64x2};
+use wide::f32x16;
 
 use super::Model;
 use super::limits::{MOST_LISTED_PAIRS, reserve};
 use super::matrix::Matrix;
-use super::profile::{Entries, Graph, Structure};
+use super::profile::{Entries, Graph, deviation};
+use super::tiling::Tiling;
 use crate::Result;
-use crate::numeric::kernels::tiles::{Tile, add_product};
+
 use crate::numeric::kernels::{LANES, variates};
 use crate::numeric::pace::breathe;
 use crate::numeric::random::{Key, Purpose};
@@ -33,6 +34,26 @@ impl Disorder {
         let mut z = vec![0.0; matrix.values.len()];
         variates::at_pairs(self.0, model.law(), &matrix.rows, &matrix.cols, &mut z);
         matrix.values.iter_mut().zip(z).for_each(|(value, z)| *value = f64::from(deviation(model.t(), *value) * z));
+    }
+
+    /// W in the order in which a graph stores its entries.
+    async fn on_graph(self, model: &Model, graph: &Graph) -> Result<Vec<f32>> {
+        let (mut values, mut rows, t) = (reserve(graph.variances.len() as u64)?, Vec::new(), model.t());
+        if let Some(given) = &graph.given {
+            values.extend(given.iter().map(|value| (value * t.sqrt()) as f32));
+            return Ok(values);
+        }
+        for stored in graph.pattern.stored().chunks(128) {
+            rows.clear();
+            stored.iter().for_each(|&(row, length)| rows.resize(rows.len() + length as usize, row));
+            let entries = values.len()..values.len() + rows.len();
+            values.resize(entries.end, 0.0);
+            let z = &mut values[entries.clone()];
+            variates::at_pairs(self.0, model.law(), &rows, &graph.pattern.cols()[entries.clone()], z);
+            z.iter_mut().zip(&graph.variances[entries]).for_each(|(z, &variance)| *z *= deviation(t, variance));
+            breathe(6 * rows.len()).await;
+        }
+        Ok(values)
     }
 
     /// Visits, in batches, the W_ij with i in `rows`, j in `cols` and j > i.
@@ -76,8 +97,7 @@ impl Disorder {
     pub async fn matrix(self, model: &Model) -> Result<Matrix> {
         let profile = model.profile();
         profile.check_storable()?;
-        let (n, pairs) = (model.n(), profile.pairs());
-        let mut matrix = Matrix { n, rows: reserve(pairs)?, cols: reserve(pairs)?, values: reserve(pairs)? };
+        let mut matrix = Matrix::with_room(model.n(), profile.pairs())?;
         let mut keep = |batch: &Matrix| {
             batch.entries().filter(|entry| entry.2 != 0.0).for_each(|(i, j, value)| matrix.push(i, j, value));
         };
@@ -86,17 +106,12 @@ impl Disorder {
     }
 }
 
-#[inline]
-fn deviation(t: f64, variance: f64) -> f32 {
-    (t * variance).sqrt() as f32
-}
-
 /// W in f32, stored as its upper half, ready for products.
 pub struct Couplings<'a>(Storage<'a>);
 
 enum Storage<'a> {
-    Tiled { tiles: Vec<Tile>, values: Vec<f32x16>, batches: Vec<Batch> },
-    Listed { graph: Owner<'a>, values: Vec<f32>, pairs: Vec<f64x2> },
+    Tiled { tiling: Rc<Tiling>, values: Vec<f32x16>, backwards: bool },
+    Listed { graph: Owner<'a>, values: Vec<f32>, pairs: Vec<[f32; 2]> },
 }
 
 #[derive(Clone)]
@@ -121,19 +136,16 @@ impl<'a> Couplings<'a> {
         let graph = match profile.entries().await? {
             Entries::Listed(graph) => Owner::Profile(graph),
             Entries::Structured(structure) => {
-                let tiles = plan_tiles(structure).await;
-                let (vectors, pairs) = (tiles.iter().map(|tile| u64::from(tile.count)).sum::<u64>(), profile.pairs());
+                let (tiling, pairs) = (Rc::new(Tiling::plan(structure).await), profile.pairs());
                 // Blocks a few sites high leave their tiles mostly empty.
-                if vectors * LANES as u64 <= 4 * pairs || pairs > MOST_LISTED_PAIRS {
-                    let values = fill_tiles(structure, model, disorder, &tiles, reserve(vectors)?).await;
-                    return Ok(Self(Storage::Tiled { batches: batches(&tiles), tiles, values }));
+                if tiling.vectors * LANES as u64 <= 4 * pairs || pairs > MOST_LISTED_PAIRS {
+                    let values = tiling.sample(structure, model, disorder.0).await?;
+                    return Ok(Self(Storage::Tiled { tiling, values, backwards: false }));
                 }
                 Owner::Own(Rc::new(Graph::of_variances(profile.variances().await?, false).await?))
             }
         };
-        let (n, mut values) = (model.n(), reserve(graph.graph().variances.len() as u64)?);
-        let mut keep = |batch: &Matrix| values.extend(batch.values.iter().map(|&value| value as f32));
-        disorder.visit(model, Entries::Listed(graph.graph()), 0..n, 0..n, &mut keep).await;
+        let values = disorder.on_graph(model, graph.graph()).await?;
         Ok(Self(Storage::Listed { graph, values, pairs: Vec::new() }))
     }
 
@@ -145,8 +157,8 @@ impl<'a> Couplings<'a> {
             Ok(squares)
         }
         Ok(Self(match &self.0 {
-            Storage::Tiled { tiles, values, batches } => {
-                Storage::Tiled { tiles: tiles.clone(), values: squares(values)?, batches: batches.clone() }
+            Storage::Tiled { tiling, values, .. } => {
+                Storage::Tiled { tiling: tiling.clone(), values: squares(values)?, backwards: false }
             }
             Storage::Listed { graph, values, .. } => {
                 Storage::Listed { graph: graph.clone(), values: squares(values)?, pairs: Vec::new() }
@@ -157,89 +169,14 @@ impl<'a> Couplings<'a> {
     /// y = W x, on vectors of length [`padded`](crate::numeric::kernels::padded)`(n)`.
     pub async fn multiply(&mut self, x: &[f32], y: &mut [f32]) {
         match &mut self.0 {
-            Storage::Tiled { tiles, values, batches } => {
-                y.fill(0.0);
-                // Each product starts where the last one ended, on entries that are still in the cache.
-                batches.reverse();
-                for batch in batches {
-                    add_product(&tiles[batch.tiles.clone()], &values[batch.values.clone()], x, y);
-                    breathe(3 * batch.values.len()).await;
-                }
+            Storage::Tiled { tiling, values, backwards } => {
+                *backwards ^= true;
+                tiling.multiply(values, *backwards, x, y).await;
             }
             Storage::Listed { graph, values, pairs } => {
                 graph.graph().pattern.multiply(values, x, y, pairs);
                 breathe(values.len() + 5 * x.len()).await;
             }
         }
-    }
-}
-
-/// Consecutive tiles with about 256 kB of entries.
-#[derive(Clone)]
-struct Batch {
-    tiles: Range<usize>,
-    values: Range<usize>,
-}
-
-fn batches(tiles: &[Tile]) -> Vec<Batch> {
-    let (mut batches, mut open) = (Vec::new(), Batch { tiles: 0..0, values: 0..0 });
-    for tile in tiles {
-        open.tiles.end += 1;
-        open.values.end += tile.count as usize;
-        if open.values.len() >= 4096 || open.tiles.end == tiles.len() {
-            let next = Batch { tiles: open.tiles.end..open.tiles.end, values: open.values.end..open.values.end };
-            batches.push(std::mem::replace(&mut open, next));
-        }
-    }
-    batches
-}
-
-/// For each 16 rows, the runs of diagonals that hold their entries.
-async fn plan_tiles(structure: &dyn Structure) -> Vec<Tile> {
-    let (mut tiles, mut runs) = (Vec::<Tile>::new(), Vec::new());
-    for row in (0..structure.n()).step_by(LANES) {
-        structure
-            .diagonals(row..structure.n().min(row + LANES), &mut |run| runs.push((run.start as u32, run.end as u32)));
-        runs.sort_unstable();
-        breathe(20 + 30 * runs.len()).await;
-        for (first, end) in runs.drain(..) {
-            match tiles.last_mut() {
-                Some(tile) if tile.row as usize == row && first <= tile.first + tile.count => {
-                    tile.count = tile.count.max(end - tile.first);
-                }
-                _ => tiles.push(Tile { row: row as u32, first, count: end - first }),
-            }
-        }
-    }
-    tiles
-}
-
-async fn fill_tiles(
-    structure: &dyn Structure,
-    model: &Model,
-    disorder: Disorder,
-    tiles: &[Tile],
-    mut values: Vec<f32x16>,
-) -> Vec<f32x16> {
-    for tile in tiles {
-        let start = values.len();
-        values.resize(start + tile.count as usize, f32x16::ZERO);
-        fill_tile(structure, model, disorder, tile, &mut values[start..]);
-        breathe(30 * tile.count as usize).await;
-    }
-    values
-}
-
-#[inline(never)]
-fn fill_tile(structure: &dyn Structure, model: &Model, disorder: Disorder, tile: &Tile, values: &mut [f32x16]) {
-    variates::along_diagonals(disorder.0, model.law(), tile.row, tile.first, values);
-    let (t, n, row) = (model.t(), structure.n(), tile.row as usize);
-    for (d, z) in (tile.first as usize..).zip(values) {
-        let shared = if row + LANES + d <= n { structure.along_diagonal(row..row + LANES, d) } else { None };
-        let lane = |i: usize| if i + d < n { deviation(t, structure.variance(i, i + d)) } else { 0.0 };
-        *z *= match shared {
-            Some(variance) => f32x16::splat(deviation(t, variance)),
-            None => f32x16::from_array(std::array::from_fn(|k| lane(row + k))),
-        };
     }
 }

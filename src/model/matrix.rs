@@ -1,5 +1,8 @@
 //! A symmetric matrix as a list of pairs: the form in which matrices enter and leave.
 
+use super::limits::reserve;
+use crate::Result;
+
 /// Entry `k` is `values[k]` at (`rows[k]`, `cols[k]`) and at its mirror. Sites count from 0, the
 /// diagonal is 0, and each pair appears once. Matrices that glasslab returns have `rows < cols`
 /// and no zeros.
@@ -14,6 +17,11 @@ pub struct Matrix {
 impl Matrix {
     pub fn empty(n: usize) -> Self {
         Self { n, ..Self::default() }
+    }
+
+    /// Empty, with room for `pairs` entries.
+    pub fn with_room(n: usize, pairs: u64) -> Result<Self> {
+        Ok(Self { n, rows: reserve(pairs)?, cols: reserve(pairs)?, values: reserve(pairs)? })
     }
 
     pub fn from_entries(n: usize, entries: impl IntoIterator<Item = (usize, usize, f64)>) -> Self {

@@ -8,6 +8,7 @@ pub mod matrix;
 pub mod neighbours;
 pub mod picture;
 pub mod profile;
+mod tiling;
 
 use crate::{Law, Result};
 use limits::{LARGEST_H, LARGEST_T, check_range};

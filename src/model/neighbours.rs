@@ -10,34 +10,29 @@ use crate::numeric::pace::breathe;
 
 pub struct Neighbours {
     starts: Vec<u32>,
-    sites: Vec<u32>,
-    /// W, beside `sites`; empty for a profile alone.
-    couplings: Vec<f32>,
+    /// Each neighbour with its coupling, or its variance for a profile alone.
+    links: Vec<(u32, f32)>,
 }
 
 impl Neighbours {
     /// Room for the neighbours of a profile. Until they are added, `starts[i + 1]` is where row i starts.
     async fn empty(profile: &Profile) -> Result<Self> {
         profile.check_storable()?;
-        let (n, mut sites) = (profile.n(), reserve(2 * profile.pairs())?);
-        sites.resize(2 * profile.pairs() as usize, 0);
+        let (n, mut links) = (profile.n(), reserve(2 * profile.pairs())?);
+        links.resize(2 * profile.pairs() as usize, (0, 0.0));
         let mut starts = vec![0u32; n + 2];
         each_row(profile, |row| row.rows.iter().chain(&row.cols).for_each(|&site| starts[site as usize + 2] += 1))
             .await?;
         (1..=n).for_each(|i| starts[i + 1] += starts[i]);
         starts.pop();
-        Ok(Self { starts, sites, couplings: Vec::new() })
+        Ok(Self { starts, links })
     }
 
     fn add(&mut self, batch: &Matrix) {
         for (i, j, value) in batch.entries() {
             for (site, other) in [(i, j), (j, i)] {
-                let place = self.starts[site + 1] as usize;
+                self.links[self.starts[site + 1] as usize] = (other as u32, value as f32);
                 self.starts[site + 1] += 1;
-                self.sites[place] = other as u32;
-                if let Some(coupling) = self.couplings.get_mut(place) {
-                    *coupling = value as f32;
-                }
             }
         }
     }
@@ -50,8 +45,6 @@ impl Neighbours {
 
     pub async fn of_sample(model: &Model, disorder: Disorder) -> Result<Self> {
         let mut neighbours = Self::empty(model.profile()).await?;
-        neighbours.couplings = reserve(neighbours.sites.len() as u64)?;
-        neighbours.couplings.resize(neighbours.sites.len(), 0.0);
         disorder.visit_all(model, &mut |batch| neighbours.add(batch)).await?;
         Ok(neighbours)
     }
@@ -60,25 +53,21 @@ impl Neighbours {
         self.starts.len() - 1
     }
 
+    /// Where site i's links lie among [`Self::into_links`].
     #[inline(always)]
-    fn row(&self, i: usize) -> std::ops::Range<usize> {
+    pub fn row(&self, i: usize) -> std::ops::Range<usize> {
         self.starts[i] as usize..self.starts[i + 1] as usize
-    }
-
-    #[inline(always)]
-    pub fn sites(&self, i: usize) -> &[u32] {
-        &self.sites[self.row(i)]
-    }
-
-    #[inline(always)]
-    pub fn couplings(&self, i: usize) -> &[f32] {
-        &self.couplings[self.row(i)]
     }
 
     /// Each neighbour j of site i, with W_ij.
     #[inline(always)]
     pub fn around(&self, i: usize) -> impl Iterator<Item = (usize, f64)> {
-        self.sites(i).iter().zip(self.couplings(i)).map(|(&j, &w)| (j as usize, f64::from(w)))
+        self.links[self.row(i)].iter().map(|&(j, w)| (j as usize, f64::from(w)))
+    }
+
+    /// Every site's neighbours and couplings, one site after another.
+    pub fn into_links(self) -> Vec<(u32, f32)> {
+        self.links
     }
 }
 

@@ -6,6 +6,8 @@
 use std::cell::OnceCell;
 use std::f64::consts::PI;
 
+use wide::f64x2;
+
 use super::gaussian::Means;
 
 const TERMS: usize = 12;
@@ -70,10 +72,12 @@ impl MeanTable {
         let index = (x.abs() + OFFSET).to_bits() >> WITHIN_PIECE;
         let piece = self.pieces[(index - FIRST_PIECE) as usize].get_or_init(|| self.fit(index));
         let (c, u) = (choose(piece), (x - piece.centre) * piece.inverse_radius);
-        // Even and odd powers apart: two short chains instead of one long one.
-        let square = u * u;
-        let half = |k: usize| (0..TERMS / 2 - 1).rev().fold(c[TERMS - 2 + k], |sum, p| sum * square + c[2 * p + k]);
-        half(0) + u * half(1)
+        // Even and odd powers apart: one in each lane.
+        let (square, c) = (f64x2::splat(u * u), c.as_chunks::<2>().0);
+        let halves = (0..TERMS / 2 - 1)
+            .rev()
+            .fold(f64x2::from_array(c[TERMS / 2 - 1]), |sum, p| sum * square + f64x2::from_array(c[p]));
+        halves.as_array()[0] + u * halves.as_array()[1]
     }
 
     #[cold]

@@ -19,8 +19,18 @@ pub fn sum(count: usize, mut term: impl FnMut(usize) -> f64) -> f64 {
 /// The largest of some non-negative values, or 0 if there is none.
 #[inline]
 pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
-    // Unlike `f64::max`, a comparison is one instruction in wasm.
-    values.into_iter().fold(0.0, |top, value| if value > top { value } else { top })
+    values.into_iter().fold(0.0, |top, value| at_least(value, top))
+}
+
+/// `f64::max`, which in wasm is a call, as one comparison.
+#[inline(always)]
+pub fn at_least(value: f64, floor: f64) -> f64 {
+    if value > floor { value } else { floor }
+}
+
+#[inline(always)]
+pub fn at_most(value: f64, ceiling: f64) -> f64 {
+    if value < ceiling { value } else { ceiling }
 }
 
 /// A running total with Kahan's compensation.

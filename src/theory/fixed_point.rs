@@ -9,7 +9,7 @@ use crate::model::profile::Profile;
 use crate::numeric::lanczos::Operator;
 use crate::numeric::means::MeanTable;
 use crate::numeric::pace::breathe;
-use crate::numeric::sums::{largest, sum};
+use crate::numeric::sums::{at_least, at_most, largest, sum};
 
 /// The residual, in units of [`scale`], at which q is accepted.
 const TOLERANCE: f64 = 2e-12;
@@ -73,8 +73,7 @@ impl<'a> FixedPoint<'a> {
 /// What an error in q_i is measured against. It is relative for small q, because at the transition
 /// the residual is only about 2 q^2, and nearly absolute for large q.
 fn scale(q: f64) -> f64 {
-    let (small, large) = (q + 1e-12, 1.0 + q / 64.0);
-    if small < large { small } else { large }
+    at_most(q + 1e-12, 1.0 + q / 64.0)
 }
 
 /// Starts from q = t S 1 `g_bound`, where `g_bound` is at least every g(q_i) at the root.
@@ -98,11 +97,11 @@ async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f
         // Solving more exactly than Newton's own quadratic error would be wasted.
         let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(TOLERANCE / 2.0);
         let allowed = |a: usize| target * (g[a] + 1e-14) * scale(q[a]) / (q[a] + 1e-12);
-        let step = newton_step(classes, |a| (t * table.slope(q[a])).max(0.0).sqrt(), t, &residual, allowed).await;
+        let step = newton_step(classes, |a| at_least(t * table.slope(q[a]), 0.0).sqrt(), t, &residual, allowed).await;
         last_error = error;
         last_move = largest(step.iter().zip(&q).map(|(step, &q)| step.abs() / scale(q)));
         for ((q, step), sum) in q.iter_mut().zip(step).zip(&classes.row_sums) {
-            *q = (*q + step).max(*q / 100.0).min(t * sum);
+            *q = at_most(at_least(*q + step, *q / 100.0), t * sum);
         }
     }
     refuse!("t", "is {t}, where the fixed point did not settle in {MOST_STEPS} steps; change t or h slightly");

@@ -37,7 +37,7 @@ impl Precise<'_> {
         for (i, out) in out[..self.couplings.n()].iter_mut().enumerate() {
             *out = self.couplings.around(i).map(|(j, w)| if are_squared { w * w * of[j] } else { w * of[j] }).sum();
         }
-        breathe(self.couplings.n() * (20 + self.couplings.sites(0).len())).await;
+        breathe(self.couplings.n() * (20 + self.couplings.row(0).len())).await;
     }
 }
 

@@ -78,14 +78,14 @@ impl View for FixedPointView {
     }
 
     async fn work(Task { recipe, t, h, iterates }: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (profile, table) = (recipe.build().await?, MeanTable::new(h));
+        let (profile, table) = (recipe.shared().await?, MeanTable::new(h));
         let mut point = FixedPoint::find(&profile, t, &table).await?;
         point.deepen(&profile, iterates + 1);
         let FixedPoint { classes, q, .. } = point;
         let mut order: Vec<u32> = vec![0; profile.n()];
         classes.spread(|a| a as u32, &mut order);
         if is_ranked(&recipe) {
-            order.sort_by(|&a, &b| q[a as usize].total_cmp(&q[b as usize]));
+            order.sort_unstable_by(|&a, &b| q[a as usize].total_cmp(&q[b as usize]).then(a.cmp(&b)));
         }
         let binned = |values: &[f64]| bins(sites_shown(&recipe), &|i| values[order[i] as usize]);
         let mut outcome = Outcome {

@@ -94,12 +94,12 @@ impl View for FreeEnergyView {
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
         match task {
             Task::Point { recipe, t, h, law } => {
-                let (model, table) = (Model::new(recipe.build().await?, t, h)?.with_law(law), MeanTable::new(h));
+                let (model, table) = (Model::new(recipe.shared().await?, t, h)?.with_law(law), MeanTable::new(h));
                 let summary = Summary::of(&model, &mut FixedPoint::find(model.profile(), t, &table).await?).await;
                 Ok(Outcome::Point { summary, corollary: doubly_stochastic(t, &table).await?.free_energy() })
             }
             Task::Curve { recipe, end, h } => curve(&recipe, end, h, outlet).await.map(Outcome::Curve),
-            Task::Truth { recipe, t, h } => truth(&Model::new(recipe.build().await?, t, h)?, outlet).await,
+            Task::Truth { recipe, t, h } => truth(&Model::new(recipe.shared().await?, t, h)?, outlet).await,
         }
     }
 
@@ -197,7 +197,7 @@ fn lead_with_truth(report: &mut Report, truth: Option<&Outcome>) -> Option<Estim
 
 /// A coarse curve first, then the threshold, then the points between.
 async fn curve(recipe: &Recipe, end: f64, h: f64, outlet: &Outlet) -> Result<Curve> {
-    let (profile, table, mut curve) = (recipe.build().await?, MeanTable::new(h), Curve::default());
+    let (profile, table, mut curve) = (recipe.shared().await?, MeanTable::new(h), Curve::default());
     let add = async |curve: &mut Curve, t: f64| {
         let own = FixedPoint::find(&profile, t, &table).await?.free_energy();
         let point = [t, own, doubly_stochastic(t, &table).await?.free_energy()];

@@ -123,7 +123,7 @@ impl View for PhaseDiagram {
     }
 
     async fn work(Task { recipe, plane, part }: Task, _: &Outlet) -> Result<Outcome> {
-        let (profile, [x, y], [dx, dy]) = (recipe.build().await?, plane.ends(), plane.spacings());
+        let (profile, [x, y], [dx, dy]) = (recipe.shared().await?, plane.ends(), plane.spacings());
         match part {
             Part::Row { row, stride } => {
                 let is_new = |column: &usize| stride == STRIDES[0] || !(row | column).is_multiple_of(2 * stride);

@@ -82,7 +82,7 @@ impl View for ProfileView {
     }
 
     async fn work(task: Task, _: &Outlet) -> Result<Self::Outcome> {
-        let profile = task.recipe.build().await?;
+        let profile = task.recipe.shared().await?;
         let cells = match task.sample {
             Some((t, law, seed)) => {
                 task.window

@@ -4,11 +4,11 @@ use std::f64::consts::FRAC_PI_4;
 
 use glasslab::model::couplings::Couplings;
 use glasslab::numeric::convolution::Convolution;
-use glasslab::numeric::kernels::{elementary, padded, variates};
+use glasslab::numeric::kernels::{elementary, padded, precise, variates};
 use glasslab::numeric::random::Key;
 use glasslab::{Disorder, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
-use wide::{f32x8, f32x16, u32x16};
+use wide::{f32x8, f32x16, f64x4, u32x16};
 
 use crate::naive;
 use crate::support::*;
@@ -31,6 +31,11 @@ fn elementary_functions_match_the_standard_library() {
     check(|u| FRAC_PI_4 * u, |x| elementary::sin_cos(x).0, f64::sin);
     check(|u| FRAC_PI_4 * u, |x| elementary::sin_cos(x).1, f64::cos);
     assert_eq!(elementary::tanh(f32x8::ZERO), f32x8::ZERO);
+    for _ in 0..4000 {
+        let (x, z) = (700.0 * dice.uniform().powi(4), (2.0 * dice.uniform() - 1.0) / 3.0);
+        assert_close(precise::decay(f64x4::splat(x)).to_array()[3] / (-x).exp(), 1.0, 5e-16);
+        assert_close(precise::small_atanh(f64x4::splat(z)).to_array()[1] / z.atanh(), 1.0, 5e-16);
+    }
 }
 
 fn threefry(key: [u32; 2], counter: [u32; 2]) -> [u32; 2] {
@@ -58,8 +63,8 @@ fn both_samplers_match_a_scalar_box_muller() {
     for _ in 0..40 {
         let (key, row, first) =
             (Key([dice.word() as u32, 5]), dice.below(10_000_000) as u32, 1 + dice.below(99) as u32);
-        let mut tile = vec![f32x16::ZERO; 1 + dice.below(70)];
-        variates::along_diagonals(key, glasslab::Law::Gaussian, row, first, &mut tile);
+        let mut room = [f32x16::ZERO; 72];
+        let tile = variates::along_diagonals(key, glasslab::Law::Gaussian, row, first, 1 + dice.below(70), &mut room);
         let count = 1 + dice.below(16 * tile.len());
         let (rows, cols): (Vec<u32>, Vec<u32>) =
             (0..count as u32).map(|k| (row + k % 16, row + k % 16 + first + k / 16)).unzip();

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::structure::{Structure, differences};
+use wide::f32x16;
+
+use super::structure::{Structure, deviation, differences};
 use crate::error::{Result, refuse};
 use crate::model::assumptions::Extremes;
 use crate::model::classes::{Classes, Layout};
@@ -138,8 +140,8 @@ impl Structure for Band {
         self.at_difference(j - i)
     }
 
-    fn along_diagonal(&self, _rows: Range<usize>, d: usize) -> Option<f64> {
-        Some(self.at_difference(d))
+    fn deviations(&self, t: f64, _row: usize, first: usize, out: &mut [f32x16]) {
+        (first..).zip(out).for_each(|(d, out)| *out = f32x16::splat(deviation(t, self.at_difference(d))));
     }
 
     fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>)) {

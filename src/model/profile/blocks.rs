@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::structure::{Structure, overlap};
+use wide::f32x16;
+
+use super::structure::{Structure, deviation, overlap};
 use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Extremes;
 use crate::model::classes::{Classes, Layout};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_BLOCKS, MOST_SITES};
+use crate::numeric::kernels::LANES;
 use crate::numeric::sums::largest;
 
 /// Ready-made sizes and variances. The largest row sum of each is close to 1.
@@ -152,15 +155,34 @@ impl Structure for Blocks {
         self.variances[self.block_of(i)][self.block_of(j)]
     }
 
-    fn along_diagonal(&self, rows: Range<usize>, d: usize) -> Option<f64> {
-        let (a, b) = (self.block_of(rows.start), self.block_of(rows.start + d));
-        (rows.end <= self.bounds[a + 1] && rows.end + d <= self.bounds[b + 1]).then(|| self.variances[a][b])
+    fn deviations(&self, t: f64, row: usize, first: usize, out: &mut [f32x16]) {
+        let (a, b) = (self.block_of(row), self.block_of(row + first));
+        let last_column = (row + first + out.len() + LANES - 2).min(self.n() - 1);
+        if row + LANES <= self.bounds[a + 1] && last_column < self.bounds[b + 1] {
+            return out.fill(f32x16::splat(deviation(t, self.variances[a][b])));
+        }
+        for (lane, start) in (row + first..self.n().min(row + first + LANES)).enumerate() {
+            let (variances, columns) =
+                (&self.variances[self.block_of(row + lane)], start..self.n().min(start + out.len()));
+            for b in self.blocks_of(&columns) {
+                let (own, value) =
+                    (self.bounds[b].max(start)..self.bounds[b + 1].min(columns.end), deviation(t, variances[b]));
+                out[own.start - start..own.end - start].iter_mut().for_each(|lanes| lanes.as_mut_array()[lane] = value);
+            }
+        }
     }
 
     fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>)) {
         let a = self.block_of(i);
         for b in (a..self.count()).filter(|&b| self.variances[a][b] > 0.0 && i + 1 < self.bounds[b + 1]) {
             visit(self.bounds[b].max(i + 1)..self.bounds[b + 1]);
+        }
+    }
+
+    fn diagonals(&self, rows: Range<usize>, visit: &mut dyn FnMut(Range<usize>)) {
+        for a in self.blocks_of(&rows) {
+            let (top, bottom) = (self.bounds[a].max(rows.start), self.bounds[a + 1].min(rows.end) - 1);
+            self.spans(top, &mut |span| visit(span.start.saturating_sub(bottom).max(1)..span.end - top));
         }
     }
 

@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result, refuse, typed};
+use super::rows::into_rows;
+use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Extremes;
 use crate::model::classes::{Classes, Layout};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
 use crate::numeric::kernels::sparse::Pattern;
-use crate::numeric::pace::breathe;
 use crate::numeric::sums::largest;
-
-/// Entries handled between two pauses.
-const CHUNK: usize = 1 << 16;
 
 /// How to take given couplings.
 #[derive(Clone, Debug, Default)]
@@ -159,62 +156,4 @@ fn check_entries(matrix: &Matrix, lowest: f64, remedy: &str) -> Result<()> {
         refuse!("rows", "and cols are both {i} at position {k}; leave out the diagonal");
     }
     refuse!("values", "has {} at position {k}, the pair ({i}, {j}); {remedy}", typed(matrix.values[k]));
-}
-
-/// Sorts the entries by their smaller site, refuses repeats and drops zeros.
-async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
-    let Matrix { n, mut rows, mut cols, mut values } = matrix;
-    for (row, col) in rows.iter_mut().zip(&mut cols) {
-        (*row, *col) = ((*row).min(*col), (*row).max(*col));
-    }
-    let mut starts = vec![0u32; n + 1];
-    rows.iter().for_each(|&row| starts[row as usize + 1] += 1);
-    (0..n).for_each(|i| starts[i + 1] += starts[i]);
-    if !rows.is_sorted() {
-        (cols, values) = scatter(&rows, &cols, &values, starts.clone()).await;
-    }
-    drop(rows);
-
-    let mut last_row_of = vec![u32::MAX; n];
-    let (mut start, mut kept) = (0, 0);
-    for i in 0..n {
-        let (row, first_kept) = (start..starts[i + 1] as usize, kept);
-        for k in row.clone() {
-            let (col, value) = (cols[k], values[k]);
-            if std::mem::replace(&mut last_row_of[col as usize], i as u32) == i as u32 {
-                let earlier = (first_kept..kept).find(|&k| cols[k] == col).map_or(0.0, |k| values[k]);
-                return Err(repeated(i, col, earlier, value));
-            }
-            (cols[kept], values[kept]) = (col, value);
-            kept += usize::from(value != 0.0);
-        }
-        (start, starts[i + 1]) = (row.end, kept as u32);
-        if i % 4096 == 0 {
-            breathe(4096 * (2 + 2 * cols.len() / n)).await;
-        }
-    }
-    cols.truncate(kept);
-    values.truncate(kept);
-    Ok((Pattern::new(starts, cols), values))
-}
-
-async fn scatter(rows: &[u32], cols: &[u32], values: &[f64], mut next: Vec<u32>) -> (Vec<u32>, Vec<f64>) {
-    let (mut sorted_cols, mut sorted_values) = (vec![0; cols.len()], vec![0.0; cols.len()]);
-    for ((rows, cols), values) in rows.chunks(CHUNK).zip(cols.chunks(CHUNK)).zip(values.chunks(CHUNK)) {
-        for ((&row, &col), &value) in rows.iter().zip(cols).zip(values) {
-            let place = &mut next[row as usize];
-            (sorted_cols[*place as usize], sorted_values[*place as usize]) = (col, value);
-            *place += 1;
-        }
-        breathe(10 * CHUNK).await;
-    }
-    (sorted_cols, sorted_values)
-}
-
-fn repeated(i: usize, j: u32, first: f64, second: f64) -> Error {
-    let clash = match first == second {
-        true => String::new(),
-        false => format!(", as {} and as {}, so the matrix is not symmetric", typed(first), typed(second)),
-    };
-    Error::new("rows", format!("and cols repeat the pair ({i}, {j}){clash}; give each pair once, in either triangle"))
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::structure::{Structure, differences};
+use wide::f32x16;
+
+use super::structure::{Structure, deviation, differences};
 use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Extremes;
 use crate::model::classes::Classes;
 use crate::model::limits::MOST_SITES;
+use crate::numeric::kernels::LANES;
 
 pub struct Lattice {
     side: usize,
@@ -88,9 +91,16 @@ impl Structure for Lattice {
         if is_close { 1.0 / self.degree as f64 } else { 0.0 }
     }
 
-    fn along_diagonal(&self, rows: Range<usize>, d: usize) -> Option<f64> {
-        let in_one_row = |start: usize| start % self.side + rows.len() <= self.side;
-        (in_one_row(rows.start) && in_one_row(rows.start + d)).then(|| self.variance(rows.start, rows.start + d))
+    fn deviations(&self, t: f64, row: usize, first: usize, out: &mut [f32x16]) {
+        let (size, in_one_row) =
+            (deviation(t, 1.0 / self.degree as f64), |start: usize| start % self.side + LANES <= self.side);
+        for (d, out) in (first..).zip(out) {
+            let at = |i: usize| if i + d < self.n() && self.variance(i, i + d) > 0.0 { size } else { 0.0 };
+            *out = match in_one_row(row) && in_one_row(row + d) {
+                true => f32x16::splat(at(row)),
+                false => f32x16::from_array(std::array::from_fn(|lane| at(row + lane))),
+            };
+        }
     }
 
     fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>)) {

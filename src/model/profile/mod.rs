@@ -8,6 +8,7 @@ mod graph;
 mod lattice;
 mod random_graphs;
 mod recipe;
+mod rows;
 mod structure;
 
 use std::cell::OnceCell;
@@ -19,11 +20,11 @@ pub use blocks::Preset;
 pub use expression::Expression;
 pub use graph::{Given, Graph};
 pub use recipe::{Column, MatrixSource, Recipe};
-pub use structure::Structure;
+pub use structure::{Structure, deviation};
 
 use super::assumptions::{Assumptions, Extremes};
 use super::classes::Classes;
-use super::limits::{MOST_LISTED_PAIRS, MOST_STRUCTURED_PAIRS, check_pairs, reserve};
+use super::limits::{MOST_LISTED_PAIRS, MOST_STRUCTURED_PAIRS, check_pairs};
 use super::matrix::Matrix;
 use crate::Result;
 use crate::numeric::pace::breathe;
@@ -190,8 +191,8 @@ impl Profile {
     /// S as a list of pairs.
     pub async fn variances(&self) -> Result<Matrix> {
         self.check_storable()?;
-        let (n, pairs, entries) = (self.n(), self.pairs(), self.entries().await?);
-        let mut matrix = Matrix { n, rows: reserve(pairs)?, cols: reserve(pairs)?, values: reserve(pairs)? };
+        let (n, entries) = (self.n(), self.entries().await?);
+        let mut matrix = Matrix::with_room(n, self.pairs())?;
         for i in 0..n {
             let before = matrix.values.len();
             entries.append_row(i, 0..n, &mut matrix);

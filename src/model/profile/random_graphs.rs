@@ -21,7 +21,9 @@ pub fn check_erdos_renyi(n: usize, degree: f64) -> Result<()> {
 /// Keeps each pair with probability degree / (n - 1), by jumping over the pairs between two kept ones.
 pub async fn erdos_renyi(n: usize, degree: f64, seed: u32) -> Result<Graph> {
     check_erdos_renyi(n, degree)?;
-    let mut matrix = Matrix::empty(n);
+    // Room for six standard deviations more than the mean number of pairs, so that the lists never move.
+    let expected = n as f64 * degree / 2.0;
+    let mut matrix = Matrix::with_room(n, (expected + 6.0 * expected.sqrt()) as u64)?;
     if degree > 0.0 {
         let mut draws = Key::new(seed, Purpose::Graph, 0, 0).draws();
         let log_miss = libm::log1p(-degree / (n - 1) as f64);
@@ -45,6 +47,9 @@ pub struct Regular {
     degree: usize,
     seed: u32,
 }
+
+/// Edges handled between two pauses.
+const CHUNK: usize = 4096;
 
 type Edge = (u32, u32);
 
@@ -76,7 +81,7 @@ impl Regular {
     pub async fn draw(&self) -> Result<Graph> {
         let (n, missing) = (self.n, self.n - 1 - self.degree);
         let mut draws = Key::new(self.seed, Purpose::Graph, 0, 0).draws();
-        let (edges, present) = loop {
+        let edges = loop {
             if let Some(simple) = simple_pairing(n, self.degree.min(missing), &mut draws).await {
                 break simple;
             }
@@ -84,13 +89,14 @@ impl Regular {
         let variance = 1.0 / self.degree as f64;
         let mut matrix = Matrix::empty(n);
         if missing < self.degree {
+            let mut is_missing = vec![false; n * n];
+            edges.iter().for_each(|&(a, b)| is_missing[a as usize * n + b as usize] = true);
             for i in 0..n {
-                let partners = (i + 1..n).filter(|&j| !present.contains(&(i as u32, j as u32)));
+                let partners = (i + 1..n).filter(|&j| !is_missing[i * n + j]);
                 partners.for_each(|j| matrix.push(i, j, variance));
                 breathe(20 * (n - i)).await;
             }
         } else {
-            drop(present);
             matrix.values = vec![variance; edges.len()];
             (matrix.rows, matrix.cols) = edges.into_iter().unzip();
         }
@@ -98,17 +104,56 @@ impl Regular {
     }
 }
 
-/// `None` if the switches get stuck, which happens only in tiny graphs.
-async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<(Vec<Edge>, FxHashSet<Edge>)> {
-    let mut ends: Vec<u32> = (0..n as u32).flat_map(|site| std::iter::repeat_n(site, degree)).collect();
-    let mut present = FxHashSet::with_capacity_and_hasher(ends.len() / 2, Default::default());
-    let (mut edges, mut faulty) = (Vec::with_capacity(ends.len() / 2), Vec::new());
-    while let Some(a) = ends.pop() {
-        let b = ends.swap_remove(draws.below(ends.len()));
-        if a != b && present.insert(edge(a, b)) { &mut edges } else { &mut faulty }.push(edge(a, b));
-        if ends.len().is_multiple_of(4096) {
-            breathe(100_000).await;
+/// Pairs off `degree` half-edges at each site.
+async fn pairing(n: usize, degree: usize, draws: &mut Draws) -> Vec<Edge> {
+    let mut ends = Vec::with_capacity(n * degree);
+    (0..n as u32).for_each(|site| ends.resize(ends.len() + degree, site));
+    let mut pairs = Vec::with_capacity(ends.len() / 2);
+    while !ends.is_empty() {
+        for _ in 0..(ends.len() / 2).min(CHUNK) {
+            let a = ends.pop().expect("two ends for each pair");
+            pairs.push(edge(a, ends.swap_remove(draws.below(ends.len()))));
         }
+        breathe(20 * CHUNK).await;
+    }
+    pairs
+}
+
+/// Takes the loops and the repeats out of `edges`. Only edges that look alike are hashed, which keeps a large
+/// sparse graph's table in the cache.
+async fn take_faulty(n: usize, edges: &mut Vec<Edge>) -> Vec<Edge> {
+    // For each site, the partners mod 64 that it has at all, and more than once.
+    let (mut marks, bit) = (vec![[0u64; 2]; n], |b: u32| 1 << (b % 64));
+    for &(a, b) in edges.iter() {
+        let [once, twice] = marks[a as usize];
+        marks[a as usize] = [once | bit(b), twice | (once & bit(b))];
+    }
+    let (mut seen, mut faulty, mut kept) = (FxHashSet::default(), Vec::new(), 0);
+    for start in (0..edges.len()).step_by(CHUNK) {
+        for k in start..edges.len().min(start + CHUNK) {
+            let (a, b) = edges[k];
+            if a != b && (marks[a as usize][1] & bit(b) == 0 || seen.insert((a, b))) {
+                (edges[kept], kept) = ((a, b), kept + 1);
+            } else {
+                faulty.push((a, b));
+            }
+        }
+        breathe(30 * CHUNK).await;
+    }
+    edges.truncate(kept);
+    faulty
+}
+
+/// `None` if the switches get stuck, which happens only in tiny graphs.
+async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<Vec<Edge>> {
+    let mut edges = pairing(n, degree, draws).await;
+    let (faulty, mut is_involved) = (take_faulty(n, &mut edges).await, vec![false; n]);
+    faulty.iter().for_each(|&(a, b)| (is_involved[a as usize], is_involved[b as usize]) = (true, true));
+    // A switch asks only about edges at the ends of a faulty one.
+    let mut present = FxHashSet::default();
+    for edges in edges.chunks(CHUNK) {
+        present.extend(edges.iter().filter(|&&(a, b)| is_involved[a as usize] || is_involved[b as usize]).copied());
+        breathe(30 * CHUNK).await;
     }
     for (a, b) in faulty {
         (0..1000).find_map(|_| {
@@ -127,5 +172,5 @@ async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<(V
         })?;
         breathe(300).await;
     }
-    Some((edges, present))
+    Some(edges)
 }

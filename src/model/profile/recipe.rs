@@ -1,5 +1,6 @@
 //! A profile described but not yet built. A recipe is cheap to check and to send to a worker.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
@@ -153,6 +154,23 @@ impl Recipe {
             Self::Formula { n, ref formula } => formula::check(n, formula).map(drop),
         }
         .map_err(|error| error.within(self.field()))
+    }
+
+    /// [`Self::build`], remembering the last graph or formula on this thread: the tasks of a page ask for
+    /// the same one again at every t and h.
+    pub async fn shared(&self) -> Result<Profile> {
+        thread_local! {
+            static LAST: Cell<Option<(String, Profile)>> = const { Cell::new(None) };
+        }
+        // Structured profiles cost nothing to build, and a matrix does not print its entries.
+        if !matches!(self, Self::Regular { .. } | Self::Random { .. } | Self::Formula { .. }) {
+            return self.build().await;
+        }
+        let key = format!("{self:?}");
+        let known = LAST.take().filter(|last| last.0 == key);
+        let profile = if let Some((_, profile)) = known { profile } else { self.build().await? };
+        LAST.set(Some((key, profile.clone())));
+        Ok(profile)
     }
 
     pub async fn build(&self) -> Result<Profile> {

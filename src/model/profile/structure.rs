@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::f32x16;
+
 use crate::model::assumptions::Extremes;
 use crate::model::classes::Classes;
 
@@ -16,8 +18,9 @@ pub trait Structure {
     /// s_ij, for i < j < n.
     fn variance(&self, i: usize, j: usize) -> f64;
 
-    /// The value of s_(i, i + d) if it is plainly the same for all i in `rows`, which end before n - d.
-    fn along_diagonal(&self, rows: Range<usize>, d: usize) -> Option<f64>;
+    /// Writes to `out[k]` the [`deviation`] of W_(i, i + first + k), for the 16 sites i from `row`. Lanes
+    /// that fall outside the matrix may hold anything.
+    fn deviations(&self, t: f64, row: usize, first: usize, out: &mut [f32x16]);
 
     /// Visits the disjoint ranges of j > i on which s_ij > 0.
     fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>));
@@ -36,6 +39,12 @@ pub trait Structure {
     fn is_toeplitz(&self) -> bool {
         false
     }
+}
+
+/// sqrt(t s), rounded as every sample has it.
+#[inline]
+pub fn deviation(t: f64, variance: f64) -> f32 {
+    (t * variance).sqrt() as f32
 }
 
 /// The number of places that two ranges share.

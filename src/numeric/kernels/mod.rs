@@ -4,6 +4,8 @@
 compile_error!("build with `-C target-feature=+simd128`: a RUSTFLAGS variable replaces .cargo/config.toml");
 
 pub mod elementary;
+pub mod gather;
+pub mod precise;
 pub mod sparse;
 pub mod tiles;
 pub mod variates;

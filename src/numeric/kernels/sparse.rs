@@ -1,28 +1,42 @@
 //! The product with a sparse symmetric matrix stored as its upper half, row by row.
 //!
-//! x_j and y_j share one vector, so an entry and its mirror cost one load and one store together.
+//! x_j and y_j lie side by side, so an entry and its mirror cost one trip to memory together. Rows may be
+//! stored in any order; with those of equal length together, the processor foresees where each ends.
 
-use wide::f64x2;
+use std::ops::{AddAssign, Mul, Range};
 
 /// Where the entries of an upper half lie. Every column is below `n()`, which the product relies on.
 #[derive(Debug)]
 pub struct Pattern {
-    starts: Vec<u32>,
+    /// Each row that has entries, with their number, as stored.
+    stored: Vec<(u32, u32)>,
+    /// The positions of each row's entries.
+    rows: Vec<Range<u32>>,
     cols: Vec<u32>,
 }
 
 impl Pattern {
-    /// Row `i` holds `cols[starts[i]..starts[i + 1]]`.
+    /// `stored` lists rows with their lengths, in the order in which `cols` holds them.
     ///
     /// # Panics
-    /// If a column lies outside the matrix.
-    pub fn new(starts: Vec<u32>, cols: Vec<u32>) -> Self {
-        assert!(cols.iter().max().is_none_or(|&col| (col as usize) < starts.len() - 1));
-        Self { starts, cols }
+    /// If a row or a column lies outside the matrix, or the lengths do not add up to that of `cols`.
+    pub fn new(n: usize, stored: Vec<(u32, u32)>, cols: Vec<u32>) -> Self {
+        assert!(cols.iter().fold(0, |top, &col| top.max(col)) < n as u32);
+        let (mut rows, mut start) = (vec![0..0; n], 0);
+        for &(row, length) in &stored {
+            rows[row as usize] = start..start + length;
+            start = start.checked_add(length).expect("fewer than 2^32 entries");
+        }
+        assert!(start as usize == cols.len());
+        Self { stored, rows, cols }
     }
 
     pub fn n(&self) -> usize {
-        self.starts.len() - 1
+        self.rows.len()
+    }
+
+    pub fn stored(&self) -> &[(u32, u32)] {
+        &self.stored
     }
 
     pub fn cols(&self) -> &[u32] {
@@ -31,39 +45,63 @@ impl Pattern {
 
     /// The positions of row `i`'s entries.
     #[inline(always)]
-    pub fn row(&self, i: usize) -> std::ops::Range<usize> {
-        self.starts[i] as usize..self.starts[i + 1] as usize
+    pub fn row(&self, i: usize) -> Range<usize> {
+        self.rows[i].start as usize..self.rows[i].end as usize
     }
 
-    /// y = A x, summed in f64. `pairs` is working space, kept by the caller between products.
-    pub fn multiply<T: Stored>(&self, values: &[T], x: &[T], y: &mut [T], pairs: &mut Vec<f64x2>) {
+    /// y = A x. `pairs` is working space, kept by the caller between products.
+    pub fn multiply<T: Stored>(&self, values: &[T], x: &[T], y: &mut [T], pairs: &mut Vec<[T; 2]>) {
         pairs.clear();
-        pairs.extend(x[..self.n()].iter().map(|&x| f64x2::from_array([x.into(), 0.0])));
-        for start in (0..self.n()).step_by(1024) {
-            self.multiply_rows(start..self.n().min(start + 1024), values, pairs, y);
+        pairs.extend(x[..self.n()].iter().map(|&x| [x, T::rounded(0.0)]));
+        assert!(values.len() == self.cols.len());
+        let mut start = 0;
+        for rows in self.stored.chunks(1024) {
+            // SAFETY: `new` checked that the lengths add up to that of `cols`, and that all sites are below n.
+            start += unsafe {
+                add_rows(rows, self.cols.as_ptr().add(start), values.as_ptr().add(start), pairs.as_mut_ptr())
+            };
         }
+        y.iter_mut().zip(pairs).for_each(|(y, pair)| *y = pair[1]);
     }
+}
 
-    #[inline(never)]
-    fn multiply_rows<T: Stored>(&self, rows: std::ops::Range<usize>, values: &[T], pairs: &mut [f64x2], y: &mut [T]) {
-        assert!(pairs.len() == self.n());
-        for i in rows {
-            let [own, from_above] = pairs[i].to_array();
-            let (mirror, mut sum) = (f64x2::from_array([0.0, own]), f64x2::ZERO);
-            for (&col, &value) in self.cols[self.row(i)].iter().zip(&values[self.row(i)]) {
-                // SAFETY: `new` checked that every column is below n, which is the length of `pairs`.
-                let pair = unsafe { pairs.get_unchecked_mut(col as usize) };
-                let value = f64x2::splat(value.into());
-                sum += value * *pair;
-                *pair += value * mirror;
+/// Returns the number of entries that the rows hold. Checking each row's bounds would cost a fifth of the time.
+///
+/// # Safety
+/// `cols` and `values` must hold that many entries, and `pairs` must reach every row and column.
+#[inline(never)]
+unsafe fn add_rows<T: Stored>(
+    rows: &[(u32, u32)],
+    first: *const u32,
+    mut values: *const T,
+    pairs: *mut [T; 2],
+) -> usize {
+    let mut cols = first;
+    // SAFETY: as the caller promises.
+    unsafe {
+        for &(row, length) in rows {
+            let [own, mut sum] = *pairs.add(row as usize);
+            let mut add = |col: *const u32, value: *const T| {
+                let ([x, y], value) = (&mut *pairs.add(*col as usize), *value);
+                sum += value * *x;
+                *y += value * own;
+            };
+            for _ in 0..length / 4 {
+                (0..4).for_each(|k| add(cols.add(k), values.add(k)));
+                (cols, values) = (cols.add(4), values.add(4));
             }
-            y[i] = T::rounded(from_above + sum.to_array()[0]);
+            for _ in 0..length % 4 {
+                add(cols, values);
+                (cols, values) = (cols.add(1), values.add(1));
+            }
+            (*pairs.add(row as usize))[1] = sum;
         }
+        cols.offset_from_unsigned(first)
     }
 }
 
 /// f64 for variances, f32 for sampled couplings.
-pub trait Stored: Copy + Into<f64> {
+pub trait Stored: Copy + Into<f64> + Mul<Output = Self> + AddAssign {
     fn rounded(value: f64) -> Self;
 }
 

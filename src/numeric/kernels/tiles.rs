@@ -5,8 +5,11 @@ use wide::{f32x4, f32x16};
 
 use super::LANES;
 
-/// Sixteen rows from `row`, on `count` consecutive diagonals from `first`. Its k-th vector holds the
-/// entries (i, i + first + k); lanes outside the matrix hold 0.
+/// Diagonals that are stored together: 4 kB, which streams from memory fastest.
+pub const CHUNK: usize = 64;
+
+/// Sixteen rows from `row`, on `count` consecutive diagonals from `first`. A vector holds the entries
+/// (i, i + d) of one diagonal, with 0 outside the matrix. Each [`CHUNK`] of them is in [`stored_order`].
 #[derive(Clone, Copy, Debug)]
 pub struct Tile {
     pub row: u32,
@@ -14,72 +17,101 @@ pub struct Tile {
     pub count: u32,
 }
 
+/// Diagonals four apart meet the same vectors of x and y, so they lie side by side.
+pub fn stored_order(count: usize) -> impl Iterator<Item = usize> {
+    (0..4).flat_map(move |start| (start..count).step_by(4))
+}
+
 /// Adds the tiles' share of A x to `y`. `values` holds their vectors, one tile after another.
 #[inline(never)]
 pub fn add_product(tiles: &[Tile], mut values: &[f32x16], x: &[f32], y: &mut [f32]) {
     for tile in tiles {
         let (row, count) = (tile.row as usize, tile.count as usize);
+        let (rows, start) = (row..row + LANES, row + tile.first as usize);
         let own;
         (own, values) = values.split_at(count);
-        let columns = row + tile.first as usize..row + tile.first as usize + count + LANES - 1;
-        let rows = row..row + LANES;
+        let (near, far) = (&x[start..start + count + LANES - 1], &mut y[start..start + count + LANES - 1]);
         let at_rows = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&x[rows.clone()]));
-        let sums = sweep(own, at_rows, &x[columns.clone()], &mut y[columns]);
+        let (mut run, mut sums) = (own.as_ptr(), [f32x4::ZERO; 4]);
+        for chunk in (0..count).step_by(CHUNK) {
+            let end = count.min(chunk + CHUNK);
+            for k in chunk..end.min(chunk + 4) {
+                let length = (end - k).div_ceil(4);
+                // SAFETY: the runs' lengths add up to `count`, which `own` holds. This one ends on a diagonal
+                // below `count`, and `near` and `far` reach 16 places past any of those.
+                unsafe {
+                    add_run(
+                        Cursor { values: run, x: near.as_ptr().add(k), y: far.as_mut_ptr().add(k), at_rows },
+                        length,
+                        &mut sums,
+                    );
+                    run = run.add(length);
+                }
+            }
+        }
         for (y, sum) in y[rows].as_chunks_mut::<4>().0.iter_mut().zip(sums) {
             *y = (f32x4::from_array(*y) + sum).to_array();
         }
     }
 }
 
-/// Adds the mirror entries' share to `y`, over the tile's columns, and returns the rows' sums.
-#[inline(always)]
-fn sweep(values: &[f32x16], at_rows: [f32x4; 4], x: &[f32], y: &mut [f32]) -> [f32x4; 4] {
-    assert!(x.len() == values.len() + LANES - 1 && y.len() == x.len());
-    let (mut sums, count, grouped) = ([f32x4::ZERO; 4], values.len(), values.len() / 16 * 16);
-    let (values, x, y) = (values.as_ptr(), x.as_ptr(), y.as_mut_ptr());
-    // Diagonals four apart meet the same vectors of x and y. Taking only 16 at a time keeps the
-    // reads nearly in order, which a matrix too large for the cache needs.
-    for start in (0..grouped).step_by(16) {
-        for k in start..start + 4 {
-            // SAFETY: k + 12 < count, and by the assertion x and y reach 16 places past any diagonal.
-            unsafe { add_group::<4>(values.add(k), at_rows, x.add(k), y.add(k), &mut sums) };
-        }
-    }
-    for mut k in grouped..count.min(grouped + 4) {
-        while k < count {
-            // SAFETY: k < count, and as above.
-            unsafe { add_group::<1>(values.add(k), at_rows, x.add(k), y.add(k), &mut sums) };
-            k += 4;
-        }
-    }
-    sums
-}
-
-/// Handles `COUNT` diagonals that lie four apart, touching each vector of x and y once.
-///
-/// # Safety
-/// `values` must reach its last diagonal, 4 (COUNT - 1), and `x` and `y` 16 places past that.
-#[inline(always)]
-unsafe fn add_group<const COUNT: usize>(
+/// A place along a run of diagonals four apart: one diagonal, and the four columns that its first four rows meet.
+/// The next four rows meet those columns on the diagonal before, and so on.
+#[derive(Clone, Copy)]
+struct Cursor {
     values: *const f32x16,
-    at_rows: [f32x4; 4],
     x: *const f32,
     y: *mut f32,
-    sums: &mut [f32x4; 4],
-) {
-    for column in 0..COUNT + 3 {
+    at_rows: [f32x4; 4],
+}
+
+impl Cursor {
+    /// Handles these columns for the groups of four rows from `FIRST` to `LAST`, and moves on.
+    ///
+    /// # Safety
+    /// Those groups' diagonals must lie in the run, and four values of x and of y must follow.
+    #[inline(always)]
+    unsafe fn step<const FIRST: usize, const LAST: usize>(&mut self, sums: &mut [f32x4; 4]) {
         // SAFETY: as the caller promises.
         unsafe {
-            let (x, y) = (x.cast::<f32x4>().add(column).read_unaligned(), y.cast::<f32x4>().add(column));
+            let (x, y) = (self.x.cast::<f32x4>().read_unaligned(), self.y.cast::<f32x4>());
             let mut mirrored = y.read_unaligned();
-            for part in 0..4 {
-                if part <= column && column - part < COUNT {
-                    let entry = values.add(4 * (column - part)).cast::<f32x4>().add(part).read();
-                    sums[part] += entry * x;
-                    mirrored += entry * at_rows[part];
-                }
+            for (group, sum) in sums.iter_mut().enumerate().take(LAST + 1).skip(FIRST) {
+                let entry = self.values.wrapping_sub(group).cast::<f32x4>().add(group).read();
+                *sum += entry * x;
+                mirrored += entry * self.at_rows[group];
             }
             y.write_unaligned(mirrored);
+            (self.values, self.x, self.y) = (self.values.wrapping_add(1), self.x.add(4), self.y.add(4));
         }
+    }
+}
+
+/// Adds the rows' share to `sums` and the mirror entries' share to y, touching each vector of x and y once.
+///
+/// # Safety
+/// `length` diagonals must follow the cursor, and x and y must reach 16 places past the last.
+#[inline(always)]
+unsafe fn add_run(mut at: Cursor, length: usize, sums: &mut [f32x4; 4]) {
+    // SAFETY: at step s, group g is on diagonal s - g, and each step names only groups for which that is in the run.
+    unsafe {
+        at.step::<0, 0>(sums);
+        if length == 1 {
+            at.step::<1, 1>(sums);
+            at.step::<2, 2>(sums);
+        } else {
+            at.step::<0, 1>(sums);
+            if length == 2 {
+                at.step::<1, 2>(sums);
+            } else {
+                at.step::<0, 2>(sums);
+                for _ in 3..length {
+                    at.step::<0, 3>(sums);
+                }
+                at.step::<1, 3>(sums);
+            }
+            at.step::<2, 3>(sums);
+        }
+        at.step::<3, 3>(sums);
     }
 }

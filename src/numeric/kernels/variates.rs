@@ -64,7 +64,7 @@ fn box_muller(radial: u32x8, angular: u32x8) -> [f32x8; 2] {
 }
 
 /// Counters handled in one go: hashing them all before transforming any keeps the pipeline full.
-pub const BATCH: usize = 16;
+const BATCH: usize = 16;
 
 /// Replaces each pair of counter words by the bits of its two variates.
 #[inline(never)]
@@ -83,21 +83,17 @@ fn draw(key: Key, law: Law, blocks: &mut [[u32x16; 2]]) {
     }
 }
 
-/// Fills `out[k]` with z_(i, i + first + k) for the 16 sites i from `row`.
-pub fn along_diagonals(key: Key, law: Law, row: u32, first: u32, out: &mut [f32x16]) {
+/// For each of `count` diagonals d from `first`, z_(i, i + d) for the 16 sites i from `row`. `room` must
+/// hold two vectors more than that.
+pub fn along_diagonals(key: Key, law: Law, row: u32, first: u32, count: usize, room: &mut [f32x16]) -> &[f32x16] {
     let sites = u32x16::from_array(std::array::from_fn(|lane| row + lane as u32));
-    let mut blocks = [[u32x16::ZERO; 2]; BATCH];
-    let mut next = first - 1;
-    for out in out.chunks_mut(2 * BATCH - 2) {
-        let skip = (next % 2) as usize;
-        let blocks = &mut blocks[..(skip + out.len()).div_ceil(2)];
-        for (block, counter) in blocks.iter_mut().zip(next / 2..) {
-            *block = [sites, u32x16::splat(counter)];
-        }
-        draw(key, law, blocks);
-        out.copy_from_slice(&bytemuck::cast_slice(blocks)[skip..skip + out.len()]);
-        next += out.len() as u32;
+    let skip = ((first - 1) % 2) as usize;
+    let blocks: &mut [[u32x16; 2]] = bytemuck::cast_slice_mut(&mut room[..(skip + count).next_multiple_of(2)]);
+    for (block, counter) in blocks.iter_mut().zip((first - 1) / 2..) {
+        *block = [sites, u32x16::splat(counter)];
     }
+    draw(key, law, blocks);
+    &room[skip..skip + count]
 }
 
 /// Fills `out[k]` with z_(rows[k], cols[k]), where `rows[k] < cols[k]`.

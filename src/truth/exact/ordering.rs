@@ -41,9 +41,7 @@ pub async fn narrowest(graph: &Neighbours) -> Ordering {
         }
         let mut place = |order: &[u32]| {
             order.iter().zip(placed..).for_each(|(&site, place)| places[site as usize] = place);
-            let reach = |&i: &u32| {
-                graph.sites(i as usize).iter().map(|&j| places[j as usize].abs_diff(places[i as usize])).max()
-            };
+            let reach = |&i: &u32| graph.around(i as usize).map(|(j, _)| places[j].abs_diff(places[i as usize])).max();
             order.iter().filter_map(reach).max().unwrap_or(0) as usize
         };
         let best = orders.iter().min_by_key(|order| place(order)).expect("at least the given order");
@@ -63,18 +61,18 @@ impl Search<'_> {
     /// The component of `root` breadth first, with each site's new neighbours in order of degree.
     /// Also the site of least degree among the farthest.
     async fn levels(&mut self, root: u32) -> (Vec<u32>, u32) {
-        let degree = |site: &u32| (self.graph.sites(*site as usize).len(), *site);
+        let degree = |site: &u32| (self.graph.row(*site as usize).len(), *site);
         self.round += 1;
         self.visited_in[root as usize] = self.round;
         let (mut order, mut level) = (vec![root], 0..1);
         loop {
             for k in level.clone() {
-                let (start, around) = (order.len(), self.graph.sites(order[k] as usize));
+                let (start, site) = (order.len(), order[k] as usize);
                 let is_new =
                     |&site: &u32| std::mem::replace(&mut self.visited_in[site as usize], self.round) != self.round;
-                order.extend(around.iter().copied().filter(is_new));
-                order[start..].sort_by_key(degree);
-                breathe(30 + 5 * around.len()).await;
+                order.extend(self.graph.around(site).map(|(other, _)| other as u32).filter(is_new));
+                order[start..].sort_unstable_by_key(degree);
+                breathe(30 + 5 * self.graph.row(site).len()).await;
             }
             if order.len() == level.end {
                 let far_site = order[level].iter().copied().min_by_key(degree).unwrap_or(root);

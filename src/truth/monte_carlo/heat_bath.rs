@@ -1,5 +1,7 @@
 //! The heat bath on sixteen independent chains at once, one in each SIMD lane.
 
+use std::ops::Range;
+
 use bytemuck::{cast, cast_mut};
 use wide::{f32x8, f32x16, i32x16, u32x16};
 
@@ -9,6 +11,7 @@ use crate::model::limits::reserve;
 use crate::model::neighbours::Neighbours;
 use crate::numeric::kernels::LANES;
 use crate::numeric::kernels::elementary::tanh;
+use crate::numeric::kernels::gather::Terms;
 use crate::numeric::pace::breathe;
 use crate::numeric::random::Draws;
 
@@ -18,7 +21,10 @@ const BATCH: usize = 16;
 const WINDOW: usize = 512;
 
 pub struct HeatBath {
-    neighbours: Neighbours,
+    /// Each site's neighbours and couplings, in the order of the visits, so that a sweep reads them straight through.
+    links: Terms,
+    /// Where they lie, by site.
+    rows: Vec<Range<u32>>,
     fields: Vec<f32>,
     /// For each window, its sites in the order of their visits, and the length of each batch.
     schedule: Vec<(Vec<u32>, Vec<u8>)>,
@@ -58,25 +64,41 @@ fn uniform(state: &mut [u32x16; 4]) -> f32x16 {
 
 impl HeatBath {
     pub async fn new(neighbours: Neighbours, fields: &[f64]) -> Self {
-        let mut schedule = Vec::new();
+        let mut schedule: Vec<(Vec<u32>, Vec<u8>)> = Vec::new();
         for start in (0..fields.len()).step_by(WINDOW) {
             let (mut batches, mut batch_of) = (Vec::<Vec<u32>>::new(), Vec::new());
             for site in start..fields.len().min(start + WINDOW) {
                 let mut is_open: Vec<bool> = batches.iter().map(|batch| batch.len() < BATCH).chain([true]).collect();
-                let earlier = neighbours
-                    .sites(site)
-                    .iter()
-                    .filter_map(|&other| batch_of.get((other as usize).wrapping_sub(start)));
+                let earlier = neighbours.around(site).filter_map(|(other, _)| batch_of.get(other.wrapping_sub(start)));
                 earlier.for_each(|&batch: &usize| is_open[batch] = false);
                 let batch = is_open.iter().position(|&is_open| is_open).expect("a new batch is always open");
                 batches.resize(batches.len().max(batch + 1), Vec::new());
                 batches[batch].push(site as u32);
                 batch_of.push(batch);
-                breathe(100 + neighbours.sites(site).len()).await;
+                breathe(100 + neighbours.row(site).len()).await;
             }
             schedule.push((batches.concat(), batches.iter().map(|batch| batch.len() as u8).collect()));
         }
-        Self { neighbours, fields: fields.iter().map(|&field| field as f32).collect(), schedule }
+        let mut rows: Vec<Range<u32>> =
+            (0..fields.len()).map(|site| neighbours.row(site)).map(|row| row.start as u32..row.end as u32).collect();
+        let (mut links, mut window) = (neighbours.into_links(), Vec::new());
+        for ((visits, _), first) in schedule.iter().zip((0..).step_by(WINDOW)) {
+            let start = rows[first].start;
+            for &site in visits {
+                let (row, place) = (&mut rows[site as usize], start + window.len() as u32);
+                window.extend_from_slice(&links[row.start as usize..row.end as usize]);
+                *row = place..start + window.len() as u32;
+            }
+            links[start as usize..][..window.len()].copy_from_slice(&window);
+            breathe(2 * window.len()).await;
+            window.clear();
+        }
+        Self {
+            links: Terms::new(fields.len(), links),
+            rows,
+            fields: fields.iter().map(|&field| field as f32).collect(),
+            schedule,
+        }
     }
 
     pub fn n(&self) -> usize {
@@ -85,14 +107,18 @@ impl HeatBath {
 
     /// Whether a site's couplings together can outweigh its field.
     pub fn can_turn(&self, site: usize) -> bool {
-        self.neighbours.couplings(site).iter().map(|coupling| coupling.abs()).sum::<f32>() > self.fields[site].abs()
+        self.links.list(self.row(site)).iter().map(|link| link.1.abs()).sum::<f32>() > self.fields[site].abs()
+    }
+
+    #[inline(always)]
+    fn row(&self, site: usize) -> Range<usize> {
+        self.rows[site].start as usize..self.rows[site].end as usize
     }
 
     /// What the other spins exert on a site.
     #[inline(always)]
     fn pull(&self, site: usize, spins: &[f32x16]) -> f32x16 {
-        let around = self.neighbours.sites(site).iter().zip(self.neighbours.couplings(site));
-        around.fold(f32x16::ZERO, |sum, (&other, &coupling)| sum + spins[other as usize] * coupling)
+        self.links.sum(self.row(site), spins)
     }
 
     #[inline(always)]
@@ -116,7 +142,7 @@ impl HeatBath {
                 let batch;
                 (batch, rest) = rest.split_at(length.into());
                 self.update(batch, chains, factor as f32, &mut change, sums.as_deref_mut());
-                work += batch.len() * (20 + self.neighbours.sites(batch[0] as usize).len());
+                work += batch.len() * (20 + self.row(batch[0] as usize).len());
             }
             chains.energies.iter_mut().zip(change.to_array()).for_each(|(energy, change)| *energy += f64::from(change));
             breathe(work).await;

@@ -53,7 +53,7 @@ impl Survey for Guerra {
     }
 
     async fn measure(Batch { part, settings, samples, .. }: Batch, table: &mut Table) -> Result<()> {
-        let model = settings.model(settings.recipe().build().await?)?;
+        let model = settings.model(settings.recipe().shared().await?)?;
         let (n, h) = (model.n(), model.h());
         let plan = Plan::new(&if n <= FEW_SITES { Profile::sk(n)? } else { model.profile().clone() }).await.ok();
         let Some(plan) = plan.filter(|plan| plan.cost() <= BUDGET) else {

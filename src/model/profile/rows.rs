@@ -1,0 +1,149 @@
+//! A list of pairs, sorted into the rows of an upper half.
+//!
+//! It goes a window of rows at a time, so that the scattering stays in the cache. Within a window the rows are
+//! stored from the shortest to the longest, which speeds every product.
+
+use crate::error::{Error, Result, typed};
+use crate::model::limits::reserve;
+use crate::model::matrix::Matrix;
+use crate::numeric::kernels::sparse::Pattern;
+use crate::numeric::pace::breathe;
+
+/// About how many entries a window holds.
+const WINDOW: u64 = 1 << 15;
+const MOST_WINDOW_ROWS: u64 = 1 << 12;
+
+type Entry = (u32, u32, f64);
+
+/// Refuses repeats and drops zeros. Every site must be below `matrix.n`.
+pub async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
+    let Matrix { n, mut rows, mut cols, mut values } = matrix;
+    let shift = (WINDOW * n as u64 / rows.len().max(1) as u64).clamp(1, MOST_WINDOW_ROWS).ilog2();
+    let mut starts = vec![0; (n >> shift) + 2];
+    for (row, col) in rows.iter_mut().zip(&mut cols) {
+        (*row, *col) = ((*row).min(*col), (*row).max(*col));
+        starts[(*row >> shift) as usize + 1] += 1;
+    }
+    (1..starts.len()).for_each(|window| starts[window] += starts[window - 1]);
+    let by_window =
+        if rows.is_sorted() { None } else { Some(partition(&rows, &cols, &values, shift, starts.clone()).await?) };
+
+    let mut filling = Filling { stored: Vec::new(), last_row_of: vec![u32::MAX; n], kept: 0 };
+    for (window, bounds) in starts.windows(2).enumerate() {
+        let range = bounds[0]..bounds[1];
+        let copy: Vec<Entry>;
+        let entries = match &by_window {
+            Some(entries) => &entries[range],
+            None => {
+                copy = range.map(|k| (rows[k], cols[k], values[k])).collect();
+                &copy
+            }
+        };
+        filling.add(entries, (window as u32) << shift, 1 << shift, &mut cols, &mut values)?;
+        breathe(5 * entries.len() + (10 << shift)).await;
+    }
+    cols.truncate(filling.kept);
+    values.truncate(filling.kept);
+    Ok((Pattern::new(n, filling.stored, cols), values))
+}
+
+/// The entries, with those of each window from its place in `next`.
+async fn partition(rows: &[u32], cols: &[u32], values: &[f64], shift: u32, mut next: Vec<usize>) -> Result<Vec<Entry>> {
+    let (mut entries, chunk) = (reserve(rows.len() as u64)?, WINDOW as usize);
+    entries.resize(rows.len(), (0, 0, 0.0));
+    for ((rows, cols), values) in rows.chunks(chunk).zip(cols.chunks(chunk)).zip(values.chunks(chunk)) {
+        for ((&row, &col), &value) in rows.iter().zip(cols).zip(values) {
+            let place = &mut next[(row >> shift) as usize];
+            entries[*place] = (row, col, value);
+            *place += 1;
+        }
+        breathe(3 * chunk).await;
+    }
+    Ok(entries)
+}
+
+struct Filling {
+    stored: Vec<(u32, u32)>,
+    /// The last row in which each column was seen.
+    last_row_of: Vec<u32>,
+    /// The number of entries in place.
+    kept: usize,
+}
+
+impl Filling {
+    /// Appends a window of `height` rows from `first`.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        entries: &[Entry],
+        first: u32,
+        height: usize,
+        cols: &mut [u32],
+        values: &mut [f64],
+    ) -> Result<()> {
+        let (mut places, mut has_zeros) = (vec![0; height], false);
+        for &(row, _, value) in entries {
+            places[(row - first) as usize] += 1;
+            has_zeros |= value == 0.0;
+        }
+        let order = by_length(&places, first);
+        let mut start = self.kept as u32;
+        for &(length, row) in &order {
+            (places[(row - first) as usize], start) = (start, start + length);
+        }
+        for &(row, col, value) in entries {
+            let place = &mut places[(row - first) as usize];
+            (cols[*place as usize], values[*place as usize]) = (col, value);
+            *place += 1;
+        }
+        let mut kept = self.kept;
+        for (length, row) in order {
+            let (end, first_kept) = (places[(row - first) as usize] as usize, kept);
+            let own = end - length as usize..end;
+            if let Some(k) = cols[own.clone()]
+                .iter()
+                .position(|&col| std::mem::replace(&mut self.last_row_of[col as usize], row) == row)
+            {
+                let (col, value) = (cols[own.start + k], values[own.start + k]);
+                return Err(repeated(
+                    row,
+                    col,
+                    own.into_iter().find(|&k| cols[k] == col).map_or(0.0, |k| values[k]),
+                    value,
+                ));
+            }
+            if has_zeros {
+                for k in own {
+                    (cols[kept], values[kept]) = (cols[k], values[k]);
+                    kept += usize::from(values[k] != 0.0);
+                }
+            } else {
+                kept = end;
+            }
+            self.stored.push((row, (kept - first_kept) as u32));
+        }
+        self.kept = kept;
+        Ok(())
+    }
+}
+
+/// The length and number of each row that has entries, shortest first. Long rows gain nothing by order, and keep theirs.
+fn by_length(lengths: &[u32], first: u32) -> Vec<(u32, u32)> {
+    const LONG: u32 = 64;
+    let (mut next, mut order) = ([0; LONG as usize + 2], vec![(0, 0); lengths.len()]);
+    lengths.iter().for_each(|&length| next[length.min(LONG) as usize + 1] += 1);
+    (1..next.len()).for_each(|length| next[length] += next[length - 1]);
+    for (row, &length) in (first..).zip(lengths) {
+        order[next[length.min(LONG) as usize]] = (length, row);
+        next[length.min(LONG) as usize] += 1;
+    }
+    order.split_off(next[0])
+}
+
+fn repeated(i: u32, j: u32, first: f64, second: f64) -> Error {
+    let clash = match first == second {
+        true => String::new(),
+        false => format!(", as {} and as {}, so the matrix is not symmetric", typed(first), typed(second)),
+    };
+    Error::new("rows", format!("and cols repeat the pair ({i}, {j}){clash}; give each pair once, in either triangle"))
+}

@@ -1,0 +1,101 @@
+//! The couplings of a structured profile, laid out and sampled as the tiles that the fast product takes.
+
+use std::ops::Range;
+
+use wide::f32x16;
+
+use super::Model;
+use super::limits::reserve;
+use super::profile::Structure;
+use crate::Result;
+use crate::numeric::kernels::tiles::{CHUNK, Tile, add_product, stored_order};
+use crate::numeric::kernels::{LANES, variates};
+use crate::numeric::pace::breathe;
+use crate::numeric::random::Key;
+
+pub struct Tiling {
+    tiles: Vec<Tile>,
+    batches: Vec<Batch>,
+    /// The number of vectors that the tiles hold.
+    pub vectors: u64,
+}
+
+/// Consecutive tiles with about 256 kB of entries.
+struct Batch {
+    tiles: Range<usize>,
+    values: Range<usize>,
+}
+
+impl Tiling {
+    /// For each 16 rows, the runs of diagonals that hold their entries.
+    pub async fn plan(structure: &dyn Structure) -> Self {
+        let (mut tiles, mut runs) = (Vec::<Tile>::new(), Vec::new());
+        for row in (0..structure.n()).step_by(LANES) {
+            let rows = row..structure.n().min(row + LANES);
+            structure.diagonals(rows, &mut |run| runs.push((run.start as u32, run.end as u32)));
+            runs.sort_unstable();
+            breathe(20 + 30 * runs.len()).await;
+            for (first, end) in runs.drain(..) {
+                match tiles.last_mut() {
+                    Some(tile) if tile.row as usize == row && first <= tile.first + tile.count => {
+                        tile.count = tile.count.max(end - tile.first);
+                    }
+                    _ => tiles.push(Tile { row: row as u32, first, count: end - first }),
+                }
+            }
+        }
+        let (mut batches, mut open) = (Vec::new(), Batch { tiles: 0..0, values: 0..0 });
+        for tile in &tiles {
+            open.tiles.end += 1;
+            open.values.end += tile.count as usize;
+            if open.values.len() >= 4096 || open.tiles.end == tiles.len() {
+                let next = Batch { tiles: open.tiles.end..open.tiles.end, values: open.values.end..open.values.end };
+                batches.push(std::mem::replace(&mut open, next));
+            }
+        }
+        Self { tiles, batches, vectors: open.values.end as u64 }
+    }
+
+    pub async fn sample(&self, structure: &dyn Structure, model: &Model, key: Key) -> Result<Vec<f32x16>> {
+        let (mut values, mut scratch) = (reserve(self.vectors)?, vec![[f32x16::ZERO; CHUNK + 2]; 2]);
+        for batch in &self.batches {
+            for tile in &self.tiles[batch.tiles.clone()] {
+                sample_tile(structure, model, key, tile, &mut scratch, &mut values);
+            }
+            breathe(30 * batch.values.len()).await;
+        }
+        Ok(values)
+    }
+
+    /// y = W x. Every other product should run `backwards`, to start on entries that are still in the cache.
+    pub async fn multiply(&self, values: &[f32x16], backwards: bool, x: &[f32], y: &mut [f32]) {
+        y.fill(0.0);
+        for k in 0..self.batches.len() {
+            let batch = &self.batches[if backwards { self.batches.len() - 1 - k } else { k }];
+            add_product(&self.tiles[batch.tiles.clone()], &values[batch.values.clone()], x, y);
+            breathe(3 * batch.values.len()).await;
+        }
+    }
+}
+
+#[inline(never)]
+fn sample_tile(
+    structure: &dyn Structure,
+    model: &Model,
+    key: Key,
+    tile: &Tile,
+    scratch: &mut [[f32x16; CHUNK + 2]],
+    values: &mut Vec<f32x16>,
+) {
+    let [room, deviations] = scratch else { unreachable!("two buffers") };
+    let (n, row, end) = (structure.n(), tile.row as usize, (tile.first + tile.count) as usize);
+    for first in (tile.first as usize..end).step_by(CHUNK) {
+        let deviations = &mut deviations[..CHUNK.min(end - first)];
+        structure.deviations(model.t(), row, first, deviations);
+        for (d, lanes) in (first..).zip(&mut *deviations).skip((n + 1).saturating_sub(row + first + LANES)) {
+            lanes.as_mut_array()[n.saturating_sub(row + d)..].fill(0.0);
+        }
+        let z = variates::along_diagonals(key, model.law(), tile.row, first as u32, deviations.len(), room);
+        stored_order(z.len()).for_each(|k| values.push(z[k] * deviations[k]));
+    }
+}

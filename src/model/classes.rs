@@ -92,26 +92,23 @@ impl<'a> Classes<'a> {
             (scale * root, scale / root)
         };
         let (left, right) = self.sizes.iter().enumerate().map(both).unzip();
-        Sandwich { scaled: vec![0.0; self.count()], plain: vec![0.0; self.count()], classes: self, left, right }
+        Sandwich { scaled: vec![0.0; self.count()], classes: self, left, right }
     }
 }
 
 /// See [`Classes::sandwiched`].
 pub struct Sandwich<'a, 'b> {
     classes: &'b mut Classes<'a>,
-    /// Takes a vector over classes to the weighted coordinates, times A.
-    pub left: Vec<f64>,
+    left: Vec<f64>,
     right: Vec<f64>,
     scaled: Vec<f64>,
-    /// The last product before its final scaling: S A x, over classes.
-    pub plain: Vec<f64>,
 }
 
 impl Operator for Sandwich<'_, '_> {
     fn multiply(&mut self, x: &[f64], y: &mut [f64]) {
         self.scaled.iter_mut().zip(x.iter().zip(&self.right)).for_each(|(out, (x, right))| *out = x * right);
-        (self.classes.product)(&self.scaled, &mut self.plain);
-        y.iter_mut().zip(self.plain.iter().zip(&self.left)).for_each(|(y, (plain, left))| *y = plain * left);
+        (self.classes.product)(&self.scaled, y);
+        y.iter_mut().zip(&self.left).for_each(|(y, left)| *y *= left);
     }
 
     fn cost(&self) -> usize {

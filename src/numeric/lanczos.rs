@@ -8,7 +8,7 @@
 
 use super::bisect;
 use super::pace::breathe;
-use super::sums::sum;
+use super::sums::dot;
 
 /// A symmetric matrix, known by its product.
 pub trait Operator {
@@ -26,12 +26,11 @@ pub async fn largest_eigenvalue(operator: &mut dyn Operator, start: Vec<f64>, sh
     let mut beta = 0.0;
     loop {
         operator.multiply(&current, &mut image);
-        let alpha = sum(size, |i| current[i] * image[i]);
-        let squared_norm = sum(size, |i| {
-            previous[i] = image[i] - alpha * current[i] - beta * previous[i];
-            previous[i] * previous[i]
-        });
-        beta = squared_norm.sqrt();
+        let alpha = dot([&current, &image]);
+        for (previous, (image, current)) in previous.iter_mut().zip(image.iter().zip(&current)) {
+            *previous = image - alpha * current - beta * *previous;
+        }
+        beta = dot([&previous, &previous]).sqrt();
         matrix.0.push((alpha, beta));
 
         // Checking costs as much as the matrix is long, so long runs check less often.

@@ -1,5 +1,7 @@
 //! Sums that keep 13 digits over 10^7 terms, in an order that is the same on every platform.
 
+use wide::f64x4;
+
 const BLOCK: usize = 2048;
 
 /// The sum of `term(i)` over `i < count`.
@@ -14,6 +16,22 @@ pub fn sum(count: usize, mut term: impl FnMut(usize) -> f64) -> f64 {
         total += block;
     }
     total
+}
+
+/// The sum over i of the product of each list's entry i.
+pub fn dot<const COUNT: usize>(lists: [&[f64]; COUNT]) -> f64 {
+    let (parts, mut total) = (lists.map(|list| list.as_chunks::<4>()), 0.0);
+    for start in (0..parts[0].0.len()).step_by(BLOCK) {
+        let (end, mut block) = (parts[0].0.len().min(start + BLOCK), f64x4::ZERO);
+        let fours = parts.map(|part| &part.0[start..end]);
+        for i in 0..end - start {
+            block += fours[1..]
+                .iter()
+                .fold(f64x4::from_array(fours[0][i]), |product, list| product * f64x4::from_array(list[i]));
+        }
+        total += block.to_array().iter().sum::<f64>();
+    }
+    total + sum(parts[0].1.len(), |i| parts.iter().map(|part| part.1[i]).product())
 }
 
 /// The largest of some non-negative values, or 0 if there is none.

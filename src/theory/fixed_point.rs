@@ -6,10 +6,10 @@
 use crate::error::{Result, refuse};
 use crate::model::classes::{Classes, Layout};
 use crate::model::profile::Profile;
-use crate::numeric::lanczos::Operator;
+
 use crate::numeric::means::MeanTable;
 use crate::numeric::pace::breathe;
-use crate::numeric::sums::{at_least, at_most, largest, sum};
+use crate::numeric::sums::{at_least, at_most, dot, largest};
 
 /// The residual, in units of [`scale`], at which q is accepted.
 const TOLERANCE: f64 = 2e-12;
@@ -96,8 +96,9 @@ async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f
 
         // Solving more exactly than Newton's own quadratic error would be wasted.
         let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(TOLERANCE / 2.0);
-        let allowed = |a: usize| target * (g[a] + 1e-14) * scale(q[a]) / (q[a] + 1e-12);
-        let step = newton_step(classes, |a| at_least(t * table.slope(q[a]), 0.0).sqrt(), t, &residual, allowed).await;
+        let is_small = |a: usize, change: f64| change * (q[a] + 1e-12) <= t * target * (g[a] + 1e-14) * scale(q[a]);
+        let slopes: Vec<f64> = q.iter().map(|&q| at_least(t * table.slope(q), 0.0)).collect();
+        let step = newton_step(classes, &slopes, &residual, is_small).await;
         last_error = error;
         last_move = largest(step.iter().zip(&q).map(|(step, &q)| step.abs() / scale(q)));
         for ((q, step), sum) in q.iter_mut().zip(step).zip(&classes.row_sums) {
@@ -107,43 +108,43 @@ async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f
     refuse!("t", "is {t}, where the fixed point did not settle in {MOST_STEPS} steps; change t or h slightly");
 }
 
-/// Solves (I - S A^2) step = residual, where A^2 = t g' wherever that is positive. Conjugate
-/// gradients solve the symmetric form (I - A S A) y = A residual, and step = residual + S A y.
-/// They stop when, at every class, the error that is left would change g by less than `allowed`.
+/// Solves (I - S B) step = residual, where B = t g' wherever that is positive, by conjugate gradients: the
+/// matrix is symmetric once each class is weighted by its size and by B. They stop when `is_small` holds at
+/// every class for the change in t g that the remaining error would make.
 async fn newton_step(
     classes: &mut Classes<'_>,
-    root_slope: impl Fn(usize) -> f64,
-    t: f64,
+    slopes: &[f64],
     residual: &[f64],
-    allowed: impl Fn(usize) -> f64,
+    is_small: impl Fn(usize, f64) -> bool,
 ) -> Vec<f64> {
     let count = classes.count();
-    let mut weights: Vec<f64> = (0..count).map(|a| 1.0 / (t * classes.sizes[a] * allowed(a))).collect();
-    let mut matrix = classes.sandwiched(root_slope);
-    weights.iter_mut().zip(&matrix.left).for_each(|(weight, left)| *weight *= left);
-
-    let mut step = residual.to_vec();
-    let mut rest: Vec<f64> = residual.iter().zip(&matrix.left).map(|(r, left)| r * left).collect();
-    let (mut direction, mut image) = (rest.clone(), vec![0.0; count]);
-    let mut norm = sum(count, |a| rest[a] * rest[a]);
+    let (mut step, mut rest, mut direction) = (residual.to_vec(), residual.to_vec(), residual.to_vec());
+    let (mut pushed, mut image): (Vec<f64>, _) =
+        (residual.iter().zip(slopes).map(|(r, b)| r * b).collect(), vec![0.0; count]);
+    let mut norm = dot([&classes.sizes, &pushed, residual]);
     for _ in 0..4 * count + 20 {
-        if rest.iter().zip(&weights).all(|(rest, weight)| rest.abs() * weight <= 1.0) {
+        if (0..count).all(|a| is_small(a, slopes[a] * rest[a].abs())) {
             break;
         }
-        matrix.multiply(&direction, &mut image);
-        let curvature = sum(count, |a| direction[a] * (direction[a] - image[a]));
+        (classes.product)(&pushed, &mut image);
+        image.iter_mut().zip(&direction).for_each(|(image, direction)| *image = direction - *image);
+        let curvature = dot([&classes.sizes, &pushed, &image]);
         if curvature <= 0.0 {
             break;
         }
-        let (length, last_norm) = (norm / curvature, norm);
-        norm = sum(count, |a| {
-            step[a] += length * matrix.plain[a];
-            rest[a] -= length * (direction[a] - image[a]);
-            rest[a] * rest[a]
-        });
+        let length = norm / curvature;
+        // `step` is the iterate plus what is left of the residual, which is a little better than the iterate.
+        step.iter_mut()
+            .zip(direction.iter().zip(&image))
+            .for_each(|(step, (direction, image))| *step += length * (direction - image));
+        rest.iter_mut().zip(&image).for_each(|(rest, image)| *rest -= length * image);
+        let last_norm = std::mem::replace(&mut norm, dot([&classes.sizes, slopes, &rest, &rest]));
         let kept = norm / last_norm;
-        direction.iter_mut().zip(&rest).for_each(|(direction, rest)| *direction = rest + kept * *direction);
-        breathe(matrix.cost() + 5 * count).await;
+        for ((direction, pushed), (rest, b)) in direction.iter_mut().zip(&mut pushed).zip(rest.iter().zip(slopes)) {
+            *direction = rest + kept * *direction;
+            *pushed = *direction * b;
+        }
+        breathe(classes.cost + 5 * count).await;
     }
     step
 }

@@ -24,6 +24,7 @@ use crate::{Law, Result};
 
 /// Intervals along the curve.
 const INTERVALS: usize = 32;
+const FINE_PARTS: usize = 3;
 
 pub struct FreeEnergyView;
 
@@ -36,7 +37,14 @@ pub enum Task {
         h: f64,
         law: Law,
     },
+    /// Part 0 is a coarse curve. The others fill it in, and workers share them.
     Curve {
+        recipe: Recipe,
+        end: f64,
+        h: f64,
+        part: usize,
+    },
+    Threshold {
         recipe: Recipe,
         end: f64,
         h: f64,
@@ -55,13 +63,14 @@ pub enum Outcome {
         summary: Summary,
         corollary: f64,
     },
-    Curve(Curve),
+    Curve(Vec<[f64; 3]>),
+    Threshold(f64),
     /// (log Z)/n, and for Monte Carlo whether it mixed.
     Truth(Estimate, Option<bool>),
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Curve {
+#[derive(Default)]
+struct Curve {
     /// t, Theorem 2's F and Corollary 3's, in order of t.
     points: Vec<[f64; 3]>,
     /// Where the stability number reaches 1: `None` until known, infinite if not within the curve.
@@ -83,10 +92,14 @@ impl View for FreeEnergyView {
 
     fn plan(settings: &Settings) -> Result<Vec<Task>> {
         let (recipe, t, h) = (settings.recipe(), settings.number("t"), settings.number("h"));
+        let end = end_of_curve(t);
+        let curve = |part: usize| Task::Curve { recipe: recipe.clone(), end, h, part };
         let mut tasks = vec![
             Task::Point { recipe: recipe.clone(), t, h, law: settings.law() },
-            Task::Curve { recipe: recipe.clone(), end: end_of_curve(t), h },
+            curve(0),
+            Task::Threshold { recipe: recipe.clone(), end, h },
         ];
+        tasks.extend((1..=FINE_PARTS).map(curve));
         tasks.extend(matches!(recipe, Recipe::Given { .. }).then(|| Task::Truth { recipe: recipe.clone(), t, h }));
         Ok(tasks)
     }
@@ -98,17 +111,31 @@ impl View for FreeEnergyView {
                 let summary = Summary::of(&model, &mut FixedPoint::find(model.profile(), t, &table).await?).await;
                 Ok(Outcome::Point { summary, corollary: doubly_stochastic(t, &table).await?.free_energy() })
             }
-            Task::Curve { recipe, end, h } => curve(&recipe, end, h, outlet).await.map(Outcome::Curve),
+            Task::Curve { recipe, end, h, part } => curve(&recipe, end, h, part, outlet).await.map(Outcome::Curve),
+            Task::Threshold { recipe, end, h } => {
+                let profile = recipe.shared().await?;
+                let found = threshold(&profile, &MeanTable::new(h), profile.assumptions().proven_below(), end).await?;
+                Ok(Outcome::Threshold(found.unwrap_or(f64::INFINITY)))
+            }
             Task::Truth { recipe, t, h } => truth(&Model::new(recipe.shared().await?, t, h)?, outlet).await,
         }
     }
 
     fn report(settings: &Settings, outcomes: Vec<Option<Outcome>>) -> Option<Report> {
-        let [Some(Outcome::Point { summary, corollary }), Some(Outcome::Curve(curve)), truth @ ..] = &outcomes[..]
-        else {
+        let [Some(Outcome::Point { summary, corollary }), Some(_), ..] = &outcomes[..] else {
             return None;
         };
         let (t, h, mut report) = (settings.number("t"), settings.number("h"), Report::default());
+        let (mut curve, truth) = (Curve::default(), &outcomes[3 + FINE_PARTS..]);
+        for outcome in outcomes.iter().flatten() {
+            match outcome {
+                Outcome::Curve(points) => points.iter().for_each(|&point| {
+                    curve.points.insert(curve.points.partition_point(|other| other[0] < point[0]), point)
+                }),
+                Outcome::Threshold(t) => curve.threshold = Some(*t),
+                _ => {}
+            }
+        }
         let Summary { free_energy, stability, regime, assumptions } = *summary;
         report.number("freeEnergy", free_energy);
         report.number("corollary", *corollary);
@@ -154,7 +181,7 @@ impl View for FreeEnergyView {
                 "For physicists, $T$\u{a0}=\u{a0}{temperature}, $H$\u{a0}=\u{a0}{field} and $f$\u{a0}=\u{a0}{energy}."
             ));
         }
-        let mut figure = figure(t, proven_below, summary, curve);
+        let mut figure = figure(t, proven_below, summary, &curve);
         figure.series.extend(own.map(|own| measured("these couplings", Style::Here, Ink::Red, &[(t, own)])));
         report.figures.push(figure);
         Some(report)
@@ -195,27 +222,16 @@ fn lead_with_truth(report: &mut Report, truth: Option<&Outcome>) -> Option<Estim
     Some(own)
 }
 
-/// A coarse curve first, then the threshold, then the points between.
-async fn curve(recipe: &Recipe, end: f64, h: f64, outlet: &Outlet) -> Result<Curve> {
-    let (profile, table, mut curve) = (recipe.shared().await?, MeanTable::new(h), Curve::default());
-    let add = async |curve: &mut Curve, t: f64| {
-        let own = FixedPoint::find(&profile, t, &table).await?.free_energy();
-        let point = [t, own, doubly_stochastic(t, &table).await?.free_energy()];
-        curve.points.insert(curve.points.partition_point(|other| other[0] < t), point);
-        Result::Ok(())
-    };
-    let (coarse, fine): (Vec<usize>, Vec<usize>) = (0..=INTERVALS).partition(|k| k % 8 == 0);
-    for (done, k) in coarse.iter().chain(&fine).enumerate() {
-        if done >= coarse.len() {
-            outlet.publish(&Outcome::Curve(curve.clone()), done as f64 / INTERVALS as f64);
-        }
-        if done == coarse.len() {
-            let proven_below = profile.assumptions().proven_below();
-            curve.threshold = Some(threshold(&profile, &table, proven_below, end).await?.unwrap_or(f64::INFINITY));
-        }
-        add(&mut curve, end * *k as f64 / INTERVALS as f64).await?;
+async fn curve(recipe: &Recipe, end: f64, h: f64, part: usize, outlet: &Outlet) -> Result<Vec<[f64; 3]>> {
+    let (profile, table, mut points) = (recipe.shared().await?, MeanTable::new(h), Vec::new());
+    let part_of = |k: usize| if k.is_multiple_of(8) { 0 } else { 1 + k * FINE_PARTS / INTERVALS };
+    let own: Vec<usize> = (0..=INTERVALS).filter(|&k| part_of(k) == part).collect();
+    for t in own.iter().map(|&k| end * k as f64 / INTERVALS as f64) {
+        let free_energy = FixedPoint::find(&profile, t, &table).await?.free_energy();
+        points.push([t, free_energy, doubly_stochastic(t, &table).await?.free_energy()]);
+        outlet.progress.set(points.len() as f64 / own.len() as f64);
     }
-    Ok(curve)
+    Ok(points)
 }
 
 fn figure(t: f64, proven_below: f64, summary: &Summary, curve: &Curve) -> Figure {

@@ -15,7 +15,8 @@ function cases(lab) {
   const hubs = async (n) => {
     const { rows, cols, values } = await lab.variances({ profile: { kind: "random", n, degree: 8 } });
     const extra = Math.floor(n / 5);
-    const joined = (list, of) => list.constructor.from({ length: list.length + extra }, (_, k) => list[k] ?? of(k - list.length));
+    const joined = (list, of) =>
+      list.constructor.from({ length: list.length + extra }, (_, k) => list[k] ?? of(k - list.length));
     const lists = { rows: joined(rows, (k) => 5 * k), cols: joined(cols, (k) => n + Math.floor(k / 1000)) };
     return { kind: "matrix", n: n + Math.ceil(extra / 1000), ...lists, values: joined(values, () => 1e-3) };
   };
@@ -43,18 +44,37 @@ function cases(lab) {
   ];
   const names = Object.keys(profiles);
   const exact = (name, profile, states) => ["exact", name, "state", (s) => [at(profile(s)), {}, states(s)]];
-  const sampled = (name, profile, t) => ["monteCarlo", name, "update", (s) => [at(profile(s), t), { sweeps: 200 }, 3200 * profile(s).n]];
+  const sampled = (name, profile, t) => [
+    "monteCarlo",
+    name,
+    "update",
+    (s) => [at(profile(s), t), { sweeps: 200 }, 3200 * profile(s).n],
+  ];
   return [
     ...names.map((name) => onPairs("amp", name)),
     ...["naive", "tap", "bp"].map((method) => onPairs("amp", "band, w = 3", { method }, {}, `band, w = 3, ${method}`)),
     onPairs("amp", "ring, w = 37", {}, { law: "laplace", t: 20 }, "ring, Laplace, t = 20"),
-    ...["band, w = 3", "band, w = 701, triangle", "random", "formula", "matrix with hubs"].map((name) => onPairs("solve", name)),
+    ...["band, w = 3", "band, w = 701, triangle", "random", "formula", "matrix with hubs"].map((name) =>
+      onPairs("solve", name),
+    ),
     ...["band, w = 701, triangle", "random"].map((name) => onPairs("solve", name, {}, { t: 20 }, `${name}, t = 20`)),
     onPairs("couplings", "ring, w = 37"),
     onPairs("variances", "lattice"),
-    exact("sk", (s) => ({ kind: "sk", n: s > 1 ? 27 : 24 }), (s) => 2 ** (s > 1 ? 27 : 24)),
-    exact("band, w = 3", (s) => band(20_001 * s, 3), (s) => 20_001 * s * 8),
-    exact("ring, w = 7", (s) => band(501 * s, 7, { ring: true }), (s) => 501 * s * 2 ** 14),
+    exact(
+      "sk",
+      (s) => ({ kind: "sk", n: s > 1 ? 27 : 24 }),
+      (s) => 2 ** (s > 1 ? 27 : 24),
+    ),
+    exact(
+      "band, w = 3",
+      (s) => band(20_001 * s, 3),
+      (s) => 20_001 * s * 8,
+    ),
+    exact(
+      "ring, w = 7",
+      (s) => band(501 * s, 7, { ring: true }),
+      (s) => 501 * s * 2 ** 14,
+    ),
     sampled("band, w = 16", (s) => band(1001 * s, 16), 0.5),
     sampled("regular, t = 4", (s) => ({ kind: "regular", n: 200 * s, degree: 7 }), 4),
   ];
@@ -83,13 +103,15 @@ export async function timeCosts(createLab, filter = "") {
 }
 
 export function printCosts(inNode, inChromium) {
-  console.log("\n| Call | Profile | Unit | Units | ms (first) | ns a unit | In Chromium | Time, memory for ten times the units |");
+  console.log("\n| Call | Profile | Unit | Units | ms (first) | ns a unit | In Chromium | Growth |");
   console.log("|---|---|---|---|---|---|---|---|");
   for (const [row, { call, name, unit, sizes }] of inNode.entries()) {
     const [small, large] = sizes;
     const each = ({ best, count }) => Number(((1e6 * best) / count).toPrecision(2));
     const growth = (key) => ((large[key] / small[key]) ** (1 / Math.log10(large.count / small.count))).toFixed(1);
     const cells = [large.count.toExponential(1), `${large.best.toFixed(0)} (${large.first.toFixed(0)})`, each(large)];
-    console.log(`| \`${call}\` | ${[name, unit, ...cells, inChromium ? each(inChromium[row].sizes[1]) : "", `${growth("best")}, ${growth("memory")}`].join(" | ")} |`);
+    console.log(
+      `| \`${call}\` | ${[name, unit, ...cells, inChromium ? each(inChromium[row].sizes[1]) : "", `${growth("best")}, ${growth("memory")}`].join(" | ")} |`,
+    );
   }
 }

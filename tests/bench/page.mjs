@@ -62,6 +62,24 @@ export async function timePage(browser) {
   );
   await page.close();
 
+  const stopping = await browser.newPage();
+  await stopping.addInitScript(hearWorkers);
+  const delays = [];
+  for (const link of [
+    "amp-vs-truth&profile=sk&n=3000",
+    "amp&n=1000000&half-width=60&iterations=500",
+    "guerra&samples=100000",
+    "phase-diagram&profile=random&n=200000",
+  ]) {
+    await stopping.goto(`${pathToFileURL("dist/index.html").href}#view=${link}&embed`);
+    await stopping.waitForTimeout(1500);
+    delays.push(await stopping.getByRole("button", { name: "Stop" }).evaluate(timeStop));
+  }
+  console.log(
+    `Stop, until every worker has answered or been ended: ${delays.map((delay) => delay.toFixed(0)).join(", ")} ms`,
+  );
+  await stopping.close();
+
   for (const view of (await createLab()).views().slice(4)) {
     const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
     await page.goto(`${pathToFileURL("dist/index.html").href}#view=fixed-point&embed`);
@@ -70,6 +88,28 @@ export async function timePage(browser) {
     console.log(`${view.name}: first picture ${first.toFixed(0)} ms, finished ${end.toFixed(0)} ms`);
     await page.close();
   }
+}
+
+/** Runs in the page before its own script: notes when a worker last spoke, or was ended. */
+function hearWorkers() {
+  const note = () => Object.assign(window, { lastHeard: performance.now() });
+  window.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", note);
+    }
+    terminate() {
+      note();
+      super.terminate();
+    }
+  };
+}
+
+async function timeStop(button) {
+  const start = performance.now();
+  button.click();
+  await new Promise((resume) => setTimeout(resume, 600));
+  return window.lastHeard - start;
 }
 
 /** Runs in the page: milliseconds to a view's first picture and to its last, on code not yet run. */

@@ -180,6 +180,12 @@ def monte_carlo(n, k):
     return {"library": lambda: sampler.sample(model, num_reads=16, **options)}
 
 
+def stream(size, _k):
+    """Reads `size` bytes 100 times, as fast as native BLAS can."""
+    values = np.ones(size // 4, np.float32)
+    return {"tuned": lambda: [values @ values for _ in range(100)]}
+
+
 def best_ms(run):
     times = []
     while len(times) < 3 and sum(times) < 5:
@@ -196,6 +202,7 @@ JOBS = {
     "solve-sparse": solve_sparse,
     "exact": exact,
     "monte-carlo": monte_carlo,
+    "stream": stream,
 }
 
 if __name__ == "__main__":

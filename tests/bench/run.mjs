@@ -1,4 +1,5 @@
-// `npm run bench [-- agreement reading page "JOB N K" ...]`: the API beside NumPy, SciPy and dwave-samplers, on one core, in one run.
+// `npm run bench [-- agreement reading page workers costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
+// dwave-samplers, in one run.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -10,9 +11,12 @@ import { launchOptions } from "../../www/tools/browser.mjs";
 import { installPython } from "../../www/tools/install.mjs";
 import { output } from "../../www/tools/shell.mjs";
 import { checkAgreement } from "./agreement.mjs";
+import { timeBandwidth } from "./bandwidth.mjs";
+import { printCosts, timeCosts } from "./costs.mjs";
 import { timeJob } from "./jobs.mjs";
 import { timePage } from "./page.mjs";
-import { timeReading } from "./reading.mjs";
+import { printReading, timeReading } from "./reading.mjs";
+import { timeWorkers } from "./workers.mjs";
 
 const JOBS = [
   "amp-band 100000 32",
@@ -34,45 +38,51 @@ async function idleBrowser() {
   return browser;
 }
 
-if (chosen.length === 0 || chosen.includes("agreement")) await checkAgreement(await createLab(), python);
-if (chosen.length === 0 || chosen.includes("reading")) await timeReading(await createLab());
-if (chosen.length === 0 || chosen.includes("page")) {
+const wants = (part) => chosen.length === 0 || chosen.includes(part);
+if (wants("agreement")) await checkAgreement(await createLab(), python);
+if (wants("workers")) await timeWorkers(createLab);
+if (wants("page")) {
   const browser = await idleBrowser();
   await timePage(browser);
   await browser.close();
 }
-const jobs = chosen.length > 0 ? chosen.filter((line) => line.includes(" ")) : JOBS;
-if (jobs.length === 0) process.exit();
 
 // Child processes inherit this, so the peers and the browser get the same single core.
 const isPinned = output("taskset", "--all-tasks", "--cpu-list", "--pid", "0", String(process.pid)) !== undefined;
 const browser = await idleBrowser();
 
-async function inChromium(job, n, k) {
+/** Calls a function of one of these files in a new page, with the library and some arguments. */
+async function inChromium(file, name, ...args) {
   const page = await browser.newPage();
   // A new page keeps the browser's other processes busy for a while, on the same core.
   await page.waitForTimeout(2500);
-  const inPage = async ([library, timer, ...args]) => {
+  const inPage = async ([library, timer, name, ...args]) => {
     const load = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-    return (await load(timer)).timeJob((await load(library)).createLab, ...args);
+    return (await load(timer))[name]((await load(library)).createLab, ...args);
   };
-  const sources = ["dist/glasslab.mjs", "tests/bench/jobs.mjs"].map((path) => readFileSync(path, "utf8"));
-  const times = await page.evaluate(inPage, [...sources, job, n, k]);
+  const sources = ["dist/glasslab.mjs", `tests/bench/${file}.mjs`].map((path) => readFileSync(path, "utf8"));
+  const times = await page.evaluate(inPage, [...sources, name, ...args]);
   await page.close();
   return times;
 }
 
+const peer = (...args) => JSON.parse(execFileSync(python, ["tests/bench/peers.py", ...args], { encoding: "utf8" }));
+
 console.log(`\n${cpus()[0].model}, ${isPinned ? "pinned to one core" : "one worker, not pinned"}`);
-console.log(`Node ${process.versions.node}, Chromium ${browser.version()}. Times in ms; first calls in brackets.\n`);
-console.log("| Job | Peer | Node | Ratio | Chromium | Ratio |\n|---|---|---|---|---|---|");
+console.log(`Node ${process.versions.node}, Chromium ${browser.version()}. Times in ms; first calls in brackets.`);
+if (wants("reading")) printReading(await timeReading(createLab), await inChromium("reading", "timeReading"));
+if (wants("costs")) printCosts(await timeCosts(createLab), await inChromium("costs", "timeCosts"));
+if (wants("bandwidth")) await timeBandwidth(createLab, (bytes) => peer("stream", bytes, "0").tuned);
+
+const jobs = chosen.length > 0 ? chosen.filter((line) => line.includes(" ")) : JOBS;
+if (jobs.length > 0) console.log("\n| Job | Peer | Node | Ratio | Chromium | Ratio |\n|---|---|---|---|---|---|");
 for (const line of jobs) {
   const [job, n, k] = line.split(" ");
-  const { tuned, library } = JSON.parse(
-    execFileSync(python, ["tests/bench/peers.py", job, n, k], { encoding: "utf8" }),
-  );
-  const peer = tuned ?? library;
-  const cells = ({ first, best }) => `${best.toFixed(1)} (${first.toFixed(0)}) | ${(peer / best).toFixed(2)}`;
+  const { tuned, library } = peer(job, n, k);
+  const cells = ({ first, best }) =>
+    `${best.toFixed(1)} (${first.toFixed(0)}) | ${((tuned ?? library) / best).toFixed(2)}`;
   const inNode = await timeJob(createLab, job, Number(n), Number(k));
-  console.log(`| \`${line}\` | ${peer} | ${cells(inNode)} | ${cells(await inChromium(job, Number(n), Number(k)))} |`);
+  const inBrowser = await inChromium("jobs", "timeJob", job, Number(n), Number(k));
+  console.log(`| \`${line}\` | ${tuned ?? library} | ${cells(inNode)} | ${cells(inBrowser)} |`);
 }
 await browser.close();

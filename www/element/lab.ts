@@ -2,6 +2,7 @@
 
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { about, type Control, type ReportText, type Shown, type Value } from "#wasm";
+import { WorkerLoss } from "../engine/pool.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import { applyChanges, type Changes, isParameter, parametersOf } from "./attributes.ts";
 import sharedStyle from "./common.css";
@@ -32,6 +33,7 @@ export class GlassLab extends LitElement {
   #isInSight = false;
   #isStale = true;
   #isStopped = false;
+  #mayRetry = false;
 
   readonly #attributeWatch = new MutationObserver((records) => {
     const matters = (name: string) => isParameter(name) || ["view", "controls", "loading"].includes(name);
@@ -137,6 +139,7 @@ export class GlassLab extends LitElement {
 
   async #end(error?: unknown): Promise<void> {
     this.error = error === undefined ? "" : error instanceof Error ? error.message : String(error);
+    this.#mayRetry = error instanceof WorkerLoss;
     this.#progress = undefined;
     this.requestUpdate();
     if (!this.#isStale || this.error) this.setAttribute("state", this.error || this.#isStopped ? "error" : "done");
@@ -170,12 +173,13 @@ export class GlassLab extends LitElement {
     const { figures = [], readouts = [], notes = [], zoom, paintable } = this.report ?? {};
     const isDark = this.#isDark && !this.#isPrinting;
     const adjust = (event: CustomEvent<Changes>) => this.#adjust(event.detail);
+    const retry = this.#mayRetry ? html` <button @click=${this.#invalidate}>Try again</button>` : nothing;
     const painter = paintable && this.#painter.isOn ? this.#painter : undefined;
     return html`
       <span class="theme-probe" @transitionrun=${this.#readTheme}></span>
       <div class="view ${isDark ? "dark" : "light"}" @adjust=${adjust}>
         <div class="stage ${this.error && figures.length > 0 ? "outdated" : ""}">
-          ${this.error ? html`<p class="error" role="alert">${this.error}</p>` : nothing}
+          ${this.error ? html`<p class="error" role="alert">${this.error}${retry}</p>` : nothing}
           <div class="figures count-${figures.length} ${this.report || this.error ? "" : "waiting"}">
             ${figures.map(
               (text, index) => html`

@@ -4,11 +4,16 @@ import type { FromWorker, Request } from "./messages.ts";
 import { coreCount, startThread, type Thread } from "./thread.ts";
 
 /** A worker that has not answered a cancel by then is replaced. */
-const CANCEL_MS = 200;
+const CANCEL_MS = 100;
+/** A busy worker reports many times a second. One that the browser has killed says nothing at all. */
+const SILENT_SECONDS = 10;
 /** WebAssembly memory never shrinks, so idle workers are dropped: sooner, if they are large. */
 const IDLE_MS = 30_000;
 const LARGE_IDLE_MS = 2_000;
 const LARGE_BYTES = 2 ** 28;
+
+/** A failure that the same request may not meet again. */
+export class WorkerLoss extends Error {}
 
 export interface RunOptions {
   signal?: AbortSignal;
@@ -30,6 +35,8 @@ interface Slot {
   isReady: boolean;
   order?: Order | undefined;
   timer?: ReturnType<typeof setTimeout>;
+  watch?: ReturnType<typeof setInterval>;
+  silentSeconds: number;
 }
 
 export class Pool {
@@ -81,6 +88,7 @@ export class Pool {
         clearTimeout(slot.timer);
         slot.order = order;
         slot.thread.setBusy(true);
+        this.#watch(slot);
       } catch (cause) {
         order.reject(new Error(`glasslab could not hand its work to a worker: ${cause}`, { cause }));
       }
@@ -92,7 +100,7 @@ export class Pool {
       (message) => this.#hear(slot, message),
       (detail) => this.#fail(slot, detail),
     );
-    const slot: Slot = { thread, isReady: false };
+    const slot: Slot = { thread, isReady: false, silentSeconds: 0 };
     this.#slots.add(slot);
     thread.send({ module: this.#module });
     return slot;
@@ -100,6 +108,7 @@ export class Pool {
 
   #hear(slot: Slot, message: FromWorker): void {
     const { order } = slot;
+    slot.silentSeconds = 0;
     if (message.type === "ready") {
       slot.isReady = true;
       if (order?.isCancelled) this.#dropAfter(slot, CANCEL_MS);
@@ -119,6 +128,7 @@ export class Pool {
       if (message.type === "refused") order?.reject(new Error(message.message));
       slot.order = undefined;
       slot.thread.setBusy(false);
+      clearInterval(slot.watch);
       this.#dropAfter(slot, message.memory > LARGE_BYTES ? LARGE_IDLE_MS : IDLE_MS);
       this.#dispatch();
     }
@@ -134,8 +144,16 @@ export class Pool {
   }
 
   #fail(slot: Slot, detail: string): void {
-    slot.order?.reject(new Error(`a worker stopped and will be replaced: ${detail}`));
+    slot.order?.reject(new WorkerLoss(`a worker stopped and will be replaced: ${detail}`));
     this.#drop(slot);
+  }
+
+  /** Counts ticks, not time, so that a sleeping device does not look like a dead worker. */
+  #watch(slot: Slot): void {
+    slot.silentSeconds = 0;
+    slot.watch = setInterval(() => {
+      if (++slot.silentSeconds >= SILENT_SECONDS) this.#fail(slot, `it said nothing for ${SILENT_SECONDS} s`);
+    }, 1000);
   }
 
   #dropAfter(slot: Slot, milliseconds: number): void {
@@ -146,6 +164,7 @@ export class Pool {
 
   #drop(slot: Slot): void {
     clearTimeout(slot.timer);
+    clearInterval(slot.watch);
     slot.thread.stop();
     this.#slots.delete(slot);
     this.#dispatch();

@@ -13,7 +13,7 @@ use crate::settings::{H, Input, Kind, LAW, LAWS, Number, Parameter, SEED, Settin
 use crate::theory::estimator::{Estimate, Iteration, Method, amp};
 use crate::theory::{Summary, solve};
 use crate::truth::check_field_count;
-use crate::truth::exact::{Exact, exact};
+use crate::truth::exact::{Exact, check_reach, exact};
 use crate::truth::monte_carlo::{Budget, Sampled, monte_carlo};
 
 const MODEL: &[Parameter] = &[Kind::Profile(&[]).named("profile", "", ""), T, H, LAW];
@@ -80,6 +80,9 @@ impl Call {
         let options = Settings::read(&format!("the options of {name}"), options, parameters, &[])?;
         // An exact answer has tighter limits of its own, which say more.
         model.recipe().check(!matches!(work, Work::Solve | Work::Exact))?;
+        if matches!(work, Work::Exact) {
+            check_reach(model.recipe())?;
+        }
         let given = if matches!(work, Work::Exact | Work::MonteCarlo) { options.raw("fields") } else { None };
         let fields = given.map(|fields| fields.column("fields")).transpose()?;
         fields.iter().try_for_each(|fields| check_field_count(model.recipe().n(), fields.count()))?;

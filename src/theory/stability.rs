@@ -7,6 +7,7 @@ use crate::model::Model;
 use crate::model::profile::Profile;
 use crate::numeric::lanczos::largest_eigenvalue;
 use crate::numeric::means::MeanTable;
+use crate::numeric::sums::sum;
 use crate::{Law, Result};
 
 /// How far below its true value a reported stability number can lie (relative, above 1).
@@ -51,14 +52,19 @@ impl<'a> FixedPoint<'a> {
     /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h).
     pub async fn stability(&mut self, profile: &'a Profile, tolerance: f64) -> f64 {
         // Merging the middle of a band at depth L lowers the number by at most about 1 / (6 L^2).
-        self.deepen(profile, (0.3 / tolerance).sqrt() as usize);
-        let Self { classes, table, t, q } = self;
+        let (depth, table, t) = ((0.3 / tolerance).sqrt() as usize, self.table, self.t);
+        let mut cells = profile.structure().and_then(|structure| structure.cells(depth));
+        if cells.is_none() {
+            self.deepen(profile, depth);
+        }
+        let (q, last) = (&self.q, self.q.len() - 1);
+        let (classes, cell) = cells.as_mut().map_or((&mut self.classes, 1), |(classes, cell)| (classes, *cell));
         let n = classes.n as f64;
         // The top eigenvector is non-negative, so it holds at least one class's share of the ones vector.
         let share = classes.sizes.iter().fold(n, |least, &size| least.min(size)) / n;
         let ones = classes.sizes.iter().map(|size| (size / n).sqrt()).collect();
-        let mut matrix = classes.sandwiched(|a| (*t * table.sech4(q[a])).sqrt());
-        let estimate = largest_eigenvalue(&mut matrix, ones, share, tolerance).await;
+        let mean_root = |a: usize| sum(cell, |k| (t * table.sech4(q[last.min(a * cell + k)])).sqrt()) / cell as f64;
+        let estimate = largest_eigenvalue(&mut classes.sandwiched(mean_root), ones, share, tolerance).await;
         // At h = 0 the Poincare inequality gives g(q) <= D q, so a root q > 0 forces a value of at least 1.
         if table.h() == 0.0 && q.iter().any(|&q| q > 1e-11) { estimate.max(1.0) } else { estimate }
     }

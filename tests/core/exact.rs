@@ -147,3 +147,20 @@ fn a_spin_follows_from_the_system_without_it() {
     let held = |spin: f64| 0.5 * spin + exact(&without, row.iter().map(|w| spin * w).collect()).log_z;
     assert_close(exact(&w, vec![0.0; 12]).m[5], ((held(1.0) - held(-1.0)) / 2.0).tanh(), 1e-12);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_large_random_graph_is_refused_before_it_is_drawn() {
+    use glasslab::calls::Call;
+    for (kind, degree) in [("regular", 3.0), ("random", 1.5)] {
+        let model =
+            serde_json::json!({ "profile": { "kind": kind, "n": 10_000, "degree": degree }, "t": 0.5, "h": 0.3 });
+        let error = Call::read("exact", &input(&model), &input(&serde_json::json!({}))).err().unwrap();
+        assert!(error.to_string().contains("out of reach"), "{error}");
+    }
+    // Drawing them agrees, by a wide margin.
+    for profile in [Profile::regular(10_000, 3, 1), finish(Profile::random(10_000, 1.5, 1))] {
+        let error = finish(Plan::new(&profile.unwrap())).err().unwrap().to_string();
+        let width: usize = error.split("have width ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        assert!(width > 100, "{error}");
+    }
+}

@@ -89,3 +89,19 @@ fn given_couplings_get_no_badge() {
     assert_eq!(summary.regime, Regime::Given);
     assert_close(summary.free_energy, ensemble.free_energy, 1e-12);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn cells_leave_the_stability_of_a_long_wide_band_alone() {
+    use glasslab::numeric::{lanczos::largest_eigenvalue, means::MeanTable};
+    let mut dice = dice(8);
+    for (shape, (t, h)) in SHAPES.into_iter().zip([(25.0, 0.0), (0.6, 0.5), (1.3, 0.0), (25.0, 3.0)]) {
+        let w = 128 + dice.below(100);
+        let profile = Profile::band(48 * w + dice.below(w), w, shape, false).unwrap();
+        let ((q, summary), table, mut classes) =
+            (solved(&profile, t, h), MeanTable::new(h), profile.classes(usize::MAX));
+        let ones = classes.sizes.iter().map(|size| (size / q.len() as f64).sqrt()).collect();
+        let mut whole = classes.sandwiched(|a| (t * table.sech4(q[a])).sqrt());
+        let expected = glasslab::finish(largest_eigenvalue(&mut whole, ones, 1e-5, 1e-8));
+        assert_close(summary.stability, expected, 1e-6 * expected.max(1.0));
+    }
+}

@@ -24,6 +24,10 @@ pub enum Shape {
     Power,
 }
 
+const CELLS_PER_HALF_WIDTH: usize = 64;
+/// In half-widths. The ends of a shorter band weigh too much to be blurred.
+const SHORTEST_IN_CELLS: usize = 48;
+
 pub struct Band {
     n: usize,
     ring: bool,
@@ -83,7 +87,7 @@ impl Band {
     }
 
     /// The first `edge` sites, each with its mirror image, and then the middle as one class.
-    fn open_classes(&self, edge: usize) -> Classes<'_> {
+    fn open_classes(&self, edge: usize) -> Classes<'static> {
         let (n, w) = (self.n, self.psi.len());
         let middle = n - 2 * edge;
         let into_middle: Vec<f64> = (0..edge)
@@ -134,6 +138,28 @@ impl Structure for Band {
             return Classes::stochastic(self.n);
         }
         self.open_classes(depth.saturating_mul(self.psi.len()).min((self.n - 1) / 2))
+    }
+
+    fn cells(&self, depth: usize) -> Option<(Classes<'_>, usize)> {
+        let (n, w) = (self.n, self.psi.len());
+        if self.ring || w < 2 * CELLS_PER_HALF_WIDTH || n / w < SHORTEST_IN_CELLS {
+            return None;
+        }
+        let cell = w.div_ceil(CELLS_PER_HALF_WIDTH);
+        let between = |apart: usize| {
+            let weight = |shift: usize| cell.abs_diff(shift.abs_diff(cell)) as f64 / cell as f64;
+            sum(2 * cell, |shift| weight(shift) * self.at_difference((apart * cell + shift).abs_diff(cell)))
+        };
+        let (psi, own): (Vec<f64>, _) = ((1..=w.div_ceil(cell)).map(between).collect(), between(0));
+        let coarse = Self { n: (n + cell / 2) / cell, ring: false, reached: running_totals(psi.iter().copied()), psi };
+        let mut classes = coarse.open_classes(depth.saturating_mul(coarse.psi.len()).min((coarse.n - 1) / 2));
+        let mut across = classes.product;
+        classes.product = Box::new(move |v, out| {
+            across(v, out);
+            out.iter_mut().zip(v).for_each(|(out, v)| *out += own * v);
+        });
+        classes.row_sums.iter_mut().for_each(|sum| *sum += own);
+        Some((classes, cell))
     }
 
     fn variance(&self, i: usize, j: usize) -> f64 {

@@ -15,6 +15,12 @@ pub trait Structure {
     /// See [`super::Profile::classes`].
     fn classes(&self, depth: usize) -> Classes<'_>;
 
+    /// For a long, wide band: the [`Self::classes`] of its mean over cells of consecutive sites, and their length.
+    /// Its top eigenvalue takes hundreds of products, on vectors that hardly vary within a cell.
+    fn cells(&self, _depth: usize) -> Option<(Classes<'_>, usize)> {
+        None
+    }
+
     /// s_ij, for i < j < n.
     fn variance(&self, i: usize, j: usize) -> f64;
 

@@ -7,7 +7,7 @@ mod plan;
 mod transfer;
 mod transfer_step;
 
-pub use plan::{Engine, Plan};
+pub use plan::{Engine, Plan, check_reach};
 
 use crate::Result;
 use crate::model::Model;

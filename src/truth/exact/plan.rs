@@ -7,7 +7,7 @@ use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::limits::{MOST_EXACT_BITS, WIDEST_TRANSFER, reserve};
 use crate::model::neighbours::Neighbours;
-use crate::model::profile::{Profile, Structure};
+use crate::model::profile::{Profile, Recipe, Structure};
 use crate::numeric::pace::Progress;
 use crate::numeric::sums::Compensated;
 use crate::truth::site_fields;
@@ -46,12 +46,24 @@ pub struct Plan {
     slots: u64,
 }
 
-fn out_of_reach(profile: &Profile, found: &str) -> Error {
+fn out_of_reach(is_given: bool, found: &str) -> Error {
     let detail = format!(
         "is out of reach of an exact answer: {found}. Enumeration takes {MOST_EXACT_BITS} connected sites, and the transfer matrix \
          a width of {WIDEST_TRANSFER}, within 2^{MOST_EXACT_BITS} states in all; use Monte Carlo (monteCarlo) instead"
     );
-    Error::new(if profile.is_given() { "couplings" } else { "profile" }, detail)
+    Error::new(if is_given { "couplings" } else { "profile" }, detail)
+}
+
+/// Refuses, without drawing it, a random graph that is sure to be too wide: at these sizes and degrees, its
+/// largest component has a width in the hundreds.
+pub fn check_reach(recipe: &Recipe) -> Result<()> {
+    match *recipe {
+        Recipe::Regular { n: n @ 10_000.., degree: 3.., .. }
+        | Recipe::Random { n: n @ 10_000.., degree: 1.5.., .. } => {
+            Err(out_of_reach(false, &format!("no order makes a random graph of {n} sites and this degree narrow")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The widths that the first row needs in the given and the folded order. For a band or a ring, no row needs more.
@@ -72,7 +84,7 @@ impl Plan {
             let (width, states) = (given.min(ring), (n as f64) * libm::exp2(given.min(ring) as f64));
             if n > MOST_EXACT_BITS && (width > WIDEST_TRANSFER || states > libm::exp2(MOST_EXACT_BITS as f64)) {
                 return Err(out_of_reach(
-                    profile,
+                    profile.is_given(),
                     &format!(
                         "its {n} sites have width {width}, which makes 2^{:.0} states",
                         libm::log2(n as f64).ceil() + width as f64
@@ -83,11 +95,11 @@ impl Plan {
             Ordering { places, components: vec![(n, width)] }
         } else if degree >= MOST_EXACT_BITS || (structure.is_some() && profile.pairs() > MOST_PAIRS_TO_ORDER) {
             let width = given.min(ring).max(degree.div_ceil(2));
-            return Err(out_of_reach(profile, &format!("its {n} sites have width {width} or more")));
+            return Err(out_of_reach(profile.is_given(), &format!("its {n} sites have width {width} or more")));
         } else {
             narrowest(&Neighbours::of_profile(profile).await?).await
         };
-        Self::of(ordering).map_err(|found| out_of_reach(profile, &found))
+        Self::of(ordering).map_err(|found| out_of_reach(profile.is_given(), &found))
     }
 
     fn of(Ordering { places, components }: Ordering) -> std::result::Result<Self, String> {

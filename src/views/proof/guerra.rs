@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::experiments::interpolation::Interpolation;
 use crate::figure::text::fixed;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
@@ -11,7 +11,7 @@ use crate::numeric::gaussian::log_cosh;
 use crate::numeric::means::MeanTable;
 use crate::numeric::statistics::{Estimate, controlled_mean, mean};
 use crate::settings::{H, Kind, LAW, Number, Parameter, SEED, Settings, T};
-use crate::truth::exact::{Plan, Want};
+use crate::truth::exact::{Plan, Want, check_reach};
 use crate::views::averages::{line, measured, samples, with_error};
 use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::views::{Report, profile_or};
@@ -43,6 +43,7 @@ impl Survey for Guerra {
         if matches!(settings.recipe(), Recipe::Given { .. }) {
             refuse!("couplings", "are fixed, but the interpolation averages over random ones; give a profile");
         }
+        check_reach(settings.recipe()).map_err(|_| too_slow(settings.recipe().n()))?;
         let n = settings.recipe().n();
         let count = settings
             .optional("samples")
@@ -56,12 +57,7 @@ impl Survey for Guerra {
         let model = settings.model(settings.recipe().shared().await?)?;
         let (n, h) = (model.n(), model.h());
         let plan = Plan::new(&if n <= FEW_SITES { Profile::sk(n)? } else { model.profile().clone() }).await.ok();
-        let Some(plan) = plan.filter(|plan| plan.cost() <= BUDGET) else {
-            refuse!(
-                "profile",
-                "has {n} sites that take too long to solve exactly at every u; use at most 24 sites, or a band of half-width at most 12 and at most 10000 sites"
-            );
-        };
+        let plan = plan.filter(|plan| plan.cost() <= BUDGET).ok_or_else(|| too_slow(n))?;
         let path = Interpolation::new(&model, &MeanTable::new(h), plan).await?;
         let is_split = n <= FEW_SITES || (n <= MOST_SITES_TO_SPLIT && n as f64 * path.plan.cost() <= SPLIT_BUDGET);
         let (eigenvalues, positive) = if is_split { path.split() } else { Default::default() };
@@ -169,6 +165,11 @@ impl Survey for Guerra {
             report.note("The identity $φ′$ = $D$ − rem comes from Gaussian integration by parts, so under this law it holds only roughly.");
         }
     }
+}
+
+fn too_slow(n: usize) -> Error {
+    let remedy = "use at most 28 sites, or a band of half-width at most 12 and at most 10000 sites";
+    Error::new("profile", format!("has {n} sites that take too long to solve exactly at every u; {remedy}"))
 }
 
 /// One sample's integral of the remainder.

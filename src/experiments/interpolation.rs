@@ -95,12 +95,33 @@ impl<'a> Interpolation<'a> {
         total
     }
 
-    /// The integral of one sample's remainder over u, by three Gauss-Legendre nodes.
+    /// The integral of one sample's remainder over u. At weak couplings it is nearly a straight line, and three
+    /// Gauss-Legendre nodes do.
     pub async fn integral(&self, sample: &Sample) -> f64 {
-        let mut integral = 0.0;
-        for (u, weight) in [(0.5 - 0.15f64.sqrt(), 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.5 + 0.15f64.sqrt(), 5.0 / 18.0)] {
+        let few = [(0.5 - 0.15f64.sqrt(), 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.5 + 0.15f64.sqrt(), 5.0 / 18.0)];
+        let (all, mut integral) = (nodes(), 0.0);
+        for &(u, weight) in if self.model.t() <= 1.0 { &few[..] } else { &all[..NODES - 1] } {
             integral += weight * self.remainder(&self.at(sample, u).solve(Want::Pairs).await);
         }
         integral
     }
+}
+
+pub const NODES: usize = 9;
+
+/// Values of u from 0 to 1, with their weights: Gauss-Lobatto's rule in sqrt(1 - u). They crowd at u = 1, where
+/// the fields vanish and strong couplings give the remainder a spike.
+pub fn nodes() -> [(f64, f64); NODES] {
+    const HALF: [(f64, f64); 5] = [
+        (0.0, 0.371_519_274_376_417_2),
+        (0.363_117_463_826_178_2, 0.346_428_510_973_046_3),
+        (0.677_186_279_510_737_7, 0.274_538_712_500_161_7),
+        (0.899_757_995_411_460_2, 0.165_495_361_560_805_5),
+        (1.0, 1.0 / 36.0),
+    ];
+    std::array::from_fn(|k| {
+        let (x, weight) = HALF[k.abs_diff(4)];
+        let root = (1.0 + if k < 4 { x } else { -x }) / 2.0;
+        (1.0 - root * root, weight * root)
+    })
 }

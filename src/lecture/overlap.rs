@@ -69,38 +69,50 @@ impl Event {
     }
 
     /// From `count` draws: the share of plain ones that hit, and an estimate of P / exp(n rate) by importance
-    /// sampling, which draws a Wishart matrix A around the likeliest Q, with the weight exp tr((Q^-1 - 1) A)/2.
-    /// Bartlett's decomposition gives A in O(1), whatever n.
+    /// sampling, which slides each point towards those before it. Bartlett's decomposition gives the points in
+    /// three coordinates, whatever n.
+    ///
+    /// Tilting a Wishart matrix instead gives weights that depend on the lengths of its vectors. Past an overlap
+    /// of about 0.7 their variance is infinite, and the error bars mislead.
     pub fn sample(self, n: usize, count: usize, draws: &mut Draws) -> [f64; 2] {
-        let (q, mut sums) = (self.likeliest(), [0.0; 2]);
-        let second = (1.0 - q * q).sqrt();
-        let mixed = q * (1.0 - q) / second;
-        let third = (1.0 - q * q - mixed * mixed).sqrt();
+        let (q, rate, mut sums) = (self.likeliest(), self.rate(), [0.0; 2]);
+        // At the likeliest Q, each point's overlap with the direction of the sum of those before it.
+        let pulls = [0.0, q, q * (2.0 / (1.0 + q)).sqrt()];
         for _ in 0..count {
-            let mut plain = [[0.0; 3]; 3];
-            for (i, row) in plain[..self.k].iter_mut().enumerate() {
-                row[..i].fill_with(|| draws.normal());
-                row[i] = draws.chi_squared(n - i).sqrt();
+            let (mut plain, mut tilted, mut stretch) = ([[1.0, 0.0, 0.0]; 3], [[1.0, 0.0, 0.0]; 3], 1.0);
+            for i in 1..self.k {
+                plain[i][..i].fill_with(|| draws.normal());
+                plain[i][i] = draws.chi_squared(n - i).sqrt();
+                plain[i] = unit(plain[i]);
+                let towards = unit([0, 1, 2].map(|j| tilted[..i].iter().map(|point| point[j]).sum()));
+                let factor;
+                (tilted[i], factor) = slide(plain[i], towards, pulls[i]);
+                stretch *= factor;
             }
-            let [a, b, c] = plain;
-            let tilted = [
-                a,
-                [0, 1, 2].map(|j| q * a[j] + second * b[j]),
-                [0, 1, 2].map(|j| q * a[j] + mixed * b[j] + third * c[j]),
-            ];
             sums[0] += f64::from(self.holds(&plain));
             if self.holds(&tilted) {
-                sums[1] +=
-                    exp((1..self.k).map(|i| dot(plain[i], plain[i]) - dot(tilted[i], tilted[i])).sum::<f64>() / 2.0);
+                sums[1] += exp(-rate - (n - 1) as f64 * log(stretch));
             }
         }
         sums.map(|sum| sum / count as f64)
     }
 
     fn holds(self, points: &[[f64; 3]; 3]) -> bool {
-        let overlap = |a, b| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt();
-        (1..self.k).all(|i| (0..i).all(|j| (self.low..=self.high).contains(&overlap(points[i], points[j]))))
+        (1..self.k).all(|i| (0..i).all(|j| (self.low..=self.high).contains(&dot(points[i], points[j]))))
     }
+}
+
+/// The conformal map of the sphere that takes the equator of `towards` to the overlap `pull`. It scales lengths by
+/// sqrt(1 - pull^2) over the second result, and so areas by the power n - 1 of that.
+fn slide(point: [f64; 3], towards: [f64; 3], pull: f64) -> ([f64; 3], f64) {
+    let (along, shrink) = (dot(point, towards), (1.0 - pull * pull).sqrt());
+    let factor = 1.0 + pull * along;
+    ([0, 1, 2].map(|j| (shrink * (point[j] - along * towards[j]) + (along + pull) * towards[j]) / factor), factor)
+}
+
+fn unit(vector: [f64; 3]) -> [f64; 3] {
+    let inverse = 1.0 / dot(vector, vector).sqrt();
+    vector.map(|entry| entry * inverse)
 }
 
 fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {

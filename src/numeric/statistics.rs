@@ -41,9 +41,10 @@ pub fn spread(values: &[f64]) -> Estimate {
 }
 
 /// The mean of `values`, sharpened by `controls` that are known to have mean 0: the intercept of the
-/// regression on them. It needs more values than controls plus one.
+/// regression on them. It takes one control for every six values, so that the error stays well known.
 pub fn controlled_mean(values: &[f64], mut controls: Vec<Vec<f64>>) -> Estimate {
     let (count, mut rest) = (values.len(), values.to_vec());
+    controls.truncate(count / 6);
     let (mut used, mut leverage) = (0, 1.0 / count as f64);
     while let Some(control) = controls.pop() {
         let centre = average(&control);

@@ -24,6 +24,9 @@ pub fn line(label: &str, style: Style, ink: Ink, law: &dyn Fn(f64) -> f64, from:
     Series::new(label, style, ink, [from, to].map(|x| (x, law(x))))
 }
 
+pub const PROVED_SLOPES: &str =
+    "The proof bounds slopes, not heights, so each such line is the lowest that clears its points.";
+
 /// A bound whose slope on log axes is known but whose constant is not: the lowest such line that clears the points.
 pub fn slope_line(label: &str, style: Style, ink: Ink, slope: f64, points: &[(f64, Estimate)]) -> Series {
     let constant = largest(points.iter().map(|(x, y)| y.value * libm::pow(*x, -slope)));

@@ -248,8 +248,10 @@ fn figure(t: f64, proven_below: f64, summary: &Summary, curve: &Curve) -> Figure
         figure = figure.with(part("a random $W$ of these variances", Style::Dashed, 0.0, end));
     } else {
         let unstable_from = curve.threshold.unwrap_or(end);
+        if proven_below > 0.0 {
+            figure = figure.with_x_zone("proven", Ink::Green, 0.0, proven_below);
+        }
         figure = figure
-            .with_x_zone("proven", Ink::Green, 0.0, proven_below)
             .with(part("Theorem 2", Style::Line, 0.0, proven_below))
             .with(part("not proved", Style::Dashed, proven_below, unstable_from))
             .with(part("not the free energy", Style::Dotted, unstable_from, end));

@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::amp_error::BAND_LENGTH;
-use super::averages::{line, measured, samples, slope_line};
+use super::averages::{PROVED_SLOPES, line, measured, samples, slope_line};
 use super::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::experiments::family::Family;
 use crate::experiments::gap::Gap;
@@ -91,9 +91,11 @@ impl Survey for FreeEnergyGap {
         }
         report.note("“Direct” averages the exact (log $Z$)/$n$. Bars are one standard error, and a mean at or below 0 has no place on these axes.");
         report.note(match is_gaussian {
-            true => "“Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity. The proof bounds the slope, −1/4, not the height, so its line is the lowest that clears the points. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.",
-            false => "Guerra's estimator and the heuristic hold for Gaussian couplings only, so they are left out.",
-        });
+            true => "“Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.",
+            false => "Guerra's estimator and the heuristic hold for Gaussian couplings only, so they are left out."});
+        if is_proven {
+            report.note(PROVED_SLOPES);
+        }
     }
 }
 
@@ -118,6 +120,6 @@ fn draw(report: &mut Report, panel: &Panel, findings: &Findings, is_proven: bool
         let [first, .., last] = panel.neighbours.map(|k| k as f64);
         figure = figure.with(line("fit", Style::Dotted, Ink::Blue, &|k| law.at(k), first, last));
     }
-    figure.series.extend(is_proven.then(|| slope_line("proved slope", Style::Line, Ink::Green, -0.25, &guerra)));
+    figure.series.extend(is_proven.then(|| slope_line("proved slope −1/4", Style::Line, Ink::Green, -0.25, &guerra)));
     figure.with(Series::new("heuristic", Style::Dashed, Ink::Orange, heuristic))
 }

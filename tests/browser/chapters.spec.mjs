@@ -29,6 +29,11 @@ test("a step of the map leads to its view, and keeps what the reader has set", a
   await page.getByRole("link", { name: "a bound on the norm" }).click();
   await expect(view(page, "norm-bound")).toBeInViewport();
   await expect(page).toHaveURL(/#view=norm-bound&guerra.samples=50&lab.t=1.5/);
+  await page.getByRole("link", { name: "Toolbox" }).click();
+  const link = page.getByRole("link", { name: "the Lab's free energy" });
+  await link.click();
+  await page.goBack();
+  await expect(link).toBeInViewport();
 });
 
 test("Play ends when its view is left, so the link follows the reader", async ({ page }) => {
@@ -78,4 +83,18 @@ test("a view shows only the controls of its current model, at that model's defau
   await expect(element.locator("#t")).toHaveCount(0);
   await element.locator("#model").selectOption("sk");
   await expect(element.locator("#t")).toHaveValue("0.6");
+});
+
+test("on a phone, no formula leaves its card and no chapter scrolls sideways", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto(APP);
+  await page.locator("#lab").waitFor();
+  for (const tab of await page.locator("nav a").all()) {
+    await tab.click();
+    const spilled = () =>
+      [document.documentElement, ...document.querySelectorAll(".card, .formulas")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1)
+        .map((box) => box.textContent.trim().slice(0, 40));
+    expect(await page.evaluate(spilled)).toEqual([]);
+  }
 });

@@ -30,6 +30,19 @@ fn guerra_s_remainder_has_parts_of_both_signs() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn the_remainder_s_integral_follows_its_spike_at_strong_couplings() {
+    let path = report("guerra", json!({ "t": 25, "h": 0 }));
+    let gap = value(&path, "phi0") + value(&path, "slope") - value(&path, "phi1");
+    assert_close(value(&path, "remainder"), gap, 3.0 * value(&path, "phi1Error").hypot(value(&path, "remainderError")));
+    let gaps = report("free-energy-gap", json!({ "t": 25, "h": 0, "n": 40, "samples": 30 }));
+    assert_close(
+        value(&gaps, "skGuerra7"),
+        value(&gaps, "skDirect7"),
+        3.0 * value(&gaps, "skGuerra7Error").hypot(value(&gaps, "skDirect7Error")),
+    );
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn the_start_and_the_slope_add_up_to_theorem_2() {
     let profile = json!({ "kind": "band", "n": 80, "halfWidth": 3, "shape": "triangle" });
     let report = report("guerra", json!({ "profile": profile, "t": 0.5, "h": 0.3, "samples": 6 }));

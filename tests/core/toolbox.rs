@@ -137,6 +137,19 @@ fn plain_sampling_agrees_wherever_it_sees_anything() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn the_tilted_error_bars_hold_at_large_overlaps() {
+    for parameters in [json!({ "threshold": 0.95 }), json!({ "threshold": 0.99 }), json!({ "k": 3, "centre": 0.9 })] {
+        let report = report("overlap", parameters);
+        for n in [10, 30, 100, 300, 1000] {
+            let [sampled, error, exact] =
+                [format!("log10Sampled{n}"), format!("log10Sampled{n}Error"), format!("log10Exact{n}")]
+                    .map(|name| value(&report, &name));
+            assert_close(sampled, exact, 4.0 * error);
+        }
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn the_toolbox_survives_the_ends_of_its_ranges() {
     let mut cases = Vec::new();
     for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {

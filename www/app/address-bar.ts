@@ -6,6 +6,8 @@ const PAUSE_MS = 400;
 
 function write(how: "pushState" | "replaceState", link: string): void {
   try {
+    // The browser would restore the scroll before the chapter is back in place.
+    if (how === "pushState") history.replaceState({ scrollY }, "");
     history[how](null, "", `${location.href.split("#")[0]}#${link}`);
   } catch {
     // A srcdoc or sandboxed frame has no history of its own. Share still gives the link.
@@ -16,12 +18,12 @@ export class AddressBar {
   /** The last step, while more changes of the same kind may still amend it. */
   #open: { subject: string; link: string; timer: ReturnType<typeof setTimeout> } | undefined;
 
-  /** `onOpen` hears of links that the reader follows, and of back and forward. */
-  constructor(onOpen: (link: string) => void) {
+  /** `onOpen` hears of links that the reader follows, and of back and forward, with where the reader then was. */
+  constructor(onOpen: (link: string, scrollY?: number) => void) {
     addEventListener("hashchange", () => {
       clearTimeout(this.#open?.timer);
       this.#open = undefined;
-      onOpen(this.current());
+      onOpen(this.current(), history.state?.scrollY);
     });
   }
 

@@ -14,7 +14,7 @@ const nameOf = (element: Element) => element.getAttribute("view") ?? "";
 export class App {
   readonly #views = parts<GlassLab>(".chapter glass-lab");
   readonly #alone = part<GlassLab>("#alone");
-  readonly #address = new AddressBar((link) => this.#open(link));
+  readonly #address = new AddressBar((link, scrollY) => this.#open(link, scrollY));
   readonly #panel = new ModelPanel(this.#view("free-energy"), (changes) => this.#changeModel(changes));
   readonly #loader = new Loader((profile) => {
     applyChanges(this.#view("amp-vs-truth"), profile);
@@ -35,9 +35,10 @@ export class App {
     for (const link of parts<HTMLAnchorElement>('a[href^="#view="]')) {
       link.addEventListener("click", (event) => {
         event.preventDefault();
-        this.#bringForward(parseLink(link.hash).view);
-        if (!link.closest("nav")) this.#reveal();
+        this.#front = parseLink(link.hash).view;
         this.#record(link.hash);
+        this.#bringForward(this.#front);
+        if (!link.closest("nav")) this.#reveal();
       });
     }
     part("#share").addEventListener("click", () => this.#share(this.#view(this.#front)));
@@ -72,7 +73,7 @@ export class App {
     if (!document.documentElement.hasAttribute("data-embed")) this.#address.record(formatLink(this.#state()), subject);
   }
 
-  #open(link: string): void {
+  #open(link: string, scrollY?: number): void {
     const message = part("#link-error");
     let state: State;
     try {
@@ -102,7 +103,8 @@ export class App {
     this.#followModel();
     const hasMoved = state.view !== this.#front;
     this.#bringForward(state.view);
-    if (hasMoved && !this.#view(state.view).matches("#lab *, .card:first-of-type *")) this.#reveal();
+    if (hasMoved && scrollY !== undefined) scrollTo(0, scrollY);
+    else if (hasMoved && !this.#view(state.view).matches("#lab *, .card:first-of-type *")) this.#reveal();
   }
 
   /** Takes the reader, and the keyboard, to the view in front. */

@@ -23,8 +23,14 @@ const adjusted = (tex) =>
 function typeset(text) {
   const render = (/** @type {string} */ tex, displayMode = false) =>
     temml.renderToString(adjusted(tex), { displayMode, throwOnError: true });
+  // Formulas that stand side by side go one under the other on a narrow screen.
+  const displayed = (/** @type {string} */ tex) =>
+    `<div class="formulas">${tex
+      .split("\\qquad")
+      .map((part) => render(part, true))
+      .join("")}</div>`;
   return text
-    .replace(/\\\[(.+?)\\\]/gs, (_, tex) => render(tex, true))
+    .replace(/\\\[(.+?)\\\]/gs, (_, tex) => displayed(tex))
     .replace(/\\\((.+?)\\\)([.,;:]?)/gs, (_, tex, mark) => `<span class="formula">${render(tex)}${mark}</span>`);
 }
 

@@ -11,7 +11,7 @@ use crate::numeric::statistics::Estimate;
 use crate::settings::{H, LAW, Number, Parameter, SEED, Settings, T};
 use crate::truth::exact::{Plan, Want};
 use crate::views::Report;
-use crate::views::averages::{measured, samples, slope_line};
+use crate::views::averages::{PROVED_SLOPES, measured, samples, slope_line};
 use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
 
 const SITES: usize = 96;
@@ -115,7 +115,10 @@ impl Survey for Cavity {
             cells: [(-0.5, 1.0); 2],
         });
         report.figures = figures.into_iter().chain([picture]).collect();
-        report.note("Exact, at the central sites of open bands of 96 sites; covariances and removals are between neighbours. Bars are one standard error. The lemmas leave their constants open, so each line is the lowest of its slope that clears the points.");
+        report.note("Exact, at the central sites of open bands of 96 sites; covariances and removals are between neighbours. Bars are one standard error.");
+        if is_proven {
+            report.note(PROVED_SLOPES);
+        }
         if settings.number("u") == 0.0 {
             report.note("At $u$ = 0 the spins are independent, so only the overlap fluctuates.");
         } else if settings.number("u") == 1.0 && settings.number("h") == 0.0 {

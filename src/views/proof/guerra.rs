@@ -3,7 +3,7 @@
 use std::f64::consts::LN_2;
 
 use crate::error::{Error, Result, refuse};
-use crate::experiments::interpolation::Interpolation;
+use crate::experiments::interpolation::{Interpolation, NODES, nodes};
 use crate::figure::text::fixed;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::profile::Recipe;
@@ -17,8 +17,6 @@ use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::views::{Report, profile_or};
 use crate::{Law, Profile};
 
-/// Equal steps from u = 0 to 1.
-const STEPS: usize = 8;
 /// A row starts with this many controls of mean 0. Then come, at each u, phi, the remainder and its positive part.
 const CONTROLS: usize = 4;
 /// Up to this many sites, one enumeration gives the correlations of all pairs.
@@ -75,8 +73,8 @@ impl Survey for Guerra {
                 per_site(&sample.noise, &|eta| eta),
                 per_site(&sample.noise, &|eta| LN_2 + log_cosh(h + eta)) - path.start,
             ];
-            for step in 0..=STEPS {
-                let gibbs = path.at(&sample, step as f64 / STEPS as f64);
+            for (u, _) in nodes() {
+                let gibbs = path.at(&sample, u);
                 let exact = gibbs.solve(Want::Pairs).await;
                 let part = if is_split { path.remainder_of(&positive, &gibbs, &exact).await } else { f64::NAN };
                 row.extend([exact.log_z / n as f64, path.remainder(&exact), part]);
@@ -105,10 +103,10 @@ impl Survey for Guerra {
         let table = findings.table("path", settings.recipe().n());
         // At each u, from the rows cut down to their three columns for it.
         let along = |of: &dyn Fn(&Table, usize) -> Estimate| -> Vec<(f64, Estimate)> {
-            let at = |table, step| (step as f64 / STEPS as f64, of(table, CONTROLS + 3 * step));
+            let at = |table, step: usize| (nodes()[step].0, of(table, CONTROLS + 3 * step));
             table
                 .iter()
-                .flat_map(|table| (0..=STEPS).map(|step| at(table, step)))
+                .flat_map(|table| (0..NODES).map(|step| at(table, step)))
                 .filter(|(_, y)| y.error.is_finite())
                 .collect()
         };
@@ -116,7 +114,7 @@ impl Survey for Guerra {
             along(&|table, at| controlled_mean(&table.column(at), (0..CONTROLS).map(|c| table.column(c)).collect()));
         let remainder = along(&|table, at| table.mean(at + 1));
         if let (Some(table), Some(&(_, end)), Some(&(_, last))) = (table, phi.last(), remainder.last()) {
-            let integral = mean(&table.map(&simpson));
+            let integral = mean(&table.map(&integral));
             report.estimate("remainder", integral);
             report.estimate("remainderAt0", remainder[0].1);
             report.estimate("remainderAt1", last);
@@ -127,6 +125,7 @@ impl Survey for Guerra {
                 "The same gap, measured from log Z itself. For Gaussian couplings the two must agree.",
             );
         }
+        let is_gaussian = settings.law() == Law::Gaussian;
         let u = || Axis::linear("$u$").including([0.0, 1.0]);
         let slopes = along(&|table, at| mean(&table.map(&|row| slope - row[at + 1])));
         let (positive, negative) = (
@@ -147,9 +146,13 @@ impl Survey for Guerra {
                     1.0,
                 ))
                 .with(measured("measured", Style::Dots, Ink::Blue, &phi)),
-            Figure::new("Its slope", u(), Axis::linear("$φ′(u)$").including([0.0]))
-                .with(line("$D$", Style::Line, Ink::Green, &|_| slope, 0.0, 1.0))
-                .with(measured("$D$ − rem($u$), measured", Style::Dots, Ink::Blue, &slopes)),
+            Figure::new(
+                if is_gaussian { "Its slope" } else { "Its slope, were $W$ Gaussian" },
+                u(),
+                Axis::linear("$D$ − rem($u$)").including([0.0]),
+            )
+            .with(line("$D$", Style::Line, Ink::Green, &|_| slope, 0.0, 1.0))
+            .with(measured("measured", Style::Dots, Ink::Blue, &slopes)),
             Figure::new("The remainder", u(), Axis::linear("rem($u$)").including([0.0]))
                 .with_y_zone("", Ink::Muted, 0.0, 0.0)
                 .with(measured("all of it", Style::Joined, Ink::Blue, &remainder))
@@ -161,8 +164,8 @@ impl Survey for Guerra {
         if eigenvalues.is_empty() {
             report.note("Splitting the remainder needs the correlations of all pairs, so it is left out past 64 sites, or where a solve is slow.");
         }
-        if settings.law() != Law::Gaussian {
-            report.note("The identity $φ′$ = $D$ − rem comes from Gaussian integration by parts, so under this law it holds only roughly.");
+        if !is_gaussian {
+            report.note("The identity $φ′$ = $D$ − rem needs Gaussian couplings. Under this law the two gaps differ.");
         }
     }
 }
@@ -173,9 +176,8 @@ fn too_slow(n: usize) -> Error {
 }
 
 /// One sample's integral of the remainder.
-fn simpson(row: &[f64]) -> f64 {
-    let at = |step: usize| row[CONTROLS + 3 * step + 1];
-    (0..STEPS).step_by(2).map(|step| at(step) + 4.0 * at(step + 1) + at(step + 2)).sum::<f64>() / (3 * STEPS) as f64
+fn integral(row: &[f64]) -> f64 {
+    nodes().iter().zip(row[CONTROLS..].chunks(3)).map(|((_, weight), columns)| weight * columns[1]).sum()
 }
 
 fn spectrum(eigenvalues: &[f64]) -> Figure {

@@ -103,19 +103,19 @@ impl Survey for NormBound {
                 .with(Series::at("bound $T$", claimed(is_gaussian), Ink::Green, &NEIGHBOURS.map(|k| k as f64), &bound))
                 .with(limit(&[4.0, 256.0]))
                 .with(measured("measured", Style::Dots, Ink::Blue, &by_k)),
-            sparse(format!("The norm at $K$ = {k}"), Axis::linear("‖$W$‖")).with(limit(&[1e2, 1e5])).with(measured(
-                "measured",
-                Style::Joined,
-                Ink::Blue,
-                &by_n,
-            )),
+            sparse(format!("The norm at $K$ = {k}"), Axis::linear("‖$W$‖").from(0.0).including([2.3 * t.sqrt()]))
+                .with(limit(&[1e2, 1e5]))
+                .with(measured("measured", Style::Joined, Ink::Blue, &by_n)),
         ];
         report.note("Open flat bands; bars are one standard error. The shading marks $K$ < log $n$, where Theorem 5 does not apply. AMP takes 12 steps, and is set against exact magnetisations.");
         if !report.is_trivial(settings) {
             report.figures.push(
-                sparse(format!("AMP's error at $K$ = {k}"), Axis::log("$(m_i − Tanh x_i)^2$"))
-                    .with(measured("mean over sites", Style::Joined, Ink::Blue, &errors))
-                    .with(measured("worst site", Style::Joined, Ink::Red, &worst)),
+                sparse(
+                    format!("AMP's error at $K$ = {k}"),
+                    Axis::log("$(m_i − Tanh x_i)^2$").including(errors.first().map(|(_, error)| error.value / 3.0)),
+                )
+                .with(measured("mean over sites", Style::Joined, Ink::Blue, &errors))
+                .with(measured("worst site", Style::Joined, Ink::Red, &worst)),
             );
         }
     }

@@ -15,7 +15,7 @@ use crate::theory::polynomial::Polynomial;
 use crate::theory::self_avoiding::paths_per_site;
 use crate::truth::exact::Plan;
 use crate::views::Report;
-use crate::views::averages::{line, measured, samples, slope_line};
+use crate::views::averages::{PROVED_SLOPES, line, measured, samples, slope_line};
 use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::{Profile, Shape};
 
@@ -133,7 +133,9 @@ impl Survey for SixAlgorithms {
                 if part != "depth" && [0, 3, 4].contains(&link) {
                     report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &points);
                     let proved = slope_line("proved slope −1", Style::Line, ink, -1.0, &points).faded(0.4);
-                    figure.series.extend(is_proven.then(|| proved.listed(link != 4)));
+                    let is_first =
+                        !figure.series.iter().any(|other| other.label == proved.label && !other.points.is_empty());
+                    figure.series.extend(is_proven.then(|| proved.listed(is_first)));
                 }
             }
             if part == "depth" && is_proven {
@@ -142,7 +144,10 @@ impl Survey for SixAlgorithms {
             }
             report.figures.extend((part != "ring" || !rings.is_empty()).then_some(figure));
         }
-        report.note("The numbers are those of the table. Bars are one standard error, and a link that is exactly 0 has no point: algorithms 2 to 6 agree at depth 1, and 3 and 4 at depth 2. Rings have 256 sites, too many for the exact cavities of algorithm 1. Each line of slope −1 is the lowest that clears its points.");
+        report.note("A link joins two algorithms: 1 self-avoiding paths from exact cavities, 2 the same from Tanh 0, 3 with a polynomial, 4 non-backtracking, 5 polynomial AMP, 6 AMP. Bars are one standard error, and a link that is exactly 0 has no point: algorithms 2 to 6 agree at depth 1, and 3 and 4 at depth 2. Rings have 256 sites, too many for the exact cavities of algorithm 1.");
+        if is_proven {
+            report.note(PROVED_SLOPES);
+        }
         if rings.len() < RINGS.len() {
             report.note(format!("Graphs with more than {} paths from a site are left out.", number(MOST_PATHS, 1)));
         }

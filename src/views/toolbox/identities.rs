@@ -147,11 +147,11 @@ impl Survey for Identities {
                 .with(Series::at("now", Style::Here, Ink::Red, &[size], &integral)),
             );
             let (key, title) =
-                [("real", "exp(+$v^TAv$/2), equation 14"), ("imaginary", "exp(−$v^TAv$/2), equation 15")][k];
+                [("real", "exp(+$v^TAv$/2) as an integral"), ("imaginary", "exp(−$v^TAv$/2) as an integral")][k];
             report.number(&format!("{key}Left"), left[k]);
             report.number(&format!("{key}Right"), right[k]);
             report.readout(
-                format!("({}): {} = {}", 14 + k, number(left[k], 9), number(right[k], 9)),
+                format!("{key} identity: {} = {}", number(left[k], 9), number(right[k], 9)),
                 "The left side, and the right side by quadrature.",
             );
             let points = scales.iter().zip(&integrals).map(|(&scale, integral)| (scale, integral[k]));
@@ -164,6 +164,6 @@ impl Survey for Identities {
             );
         }
 
-        report.note("Every dot is an integral done numerically, and every green line a closed form.");
+        report.note("Every dot is an integral done numerically, and every green line a closed form. The two identities are equations 14 and 15 of the lecture.");
     }
 }

@@ -80,7 +80,7 @@ impl Survey for Laplace {
         let sizes = || Axis::sizes("spins $n$", &[1, 10, 100, 1000]);
         let per_spin = sums.map(|(n, log_z)| (n, log_z / n));
         let mut estimates = Figure::new(
-            "The free energy",
+            "log $Z$ per spin",
             sizes(),
             Axis::linear("(log $Z$)/$n$").including(per_spin.map(|point| point.1)),
         )

@@ -3,8 +3,9 @@
 //! There are four pieces per octave of x + 1/64. Each interpolates the quadrature at Chebyshev
 //! nodes when first used, so a value depends on (x, h) alone and costs one Horner sum.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::f64::consts::PI;
+use std::rc::Rc;
 
 use wide::f64x2;
 
@@ -40,6 +41,14 @@ pub struct MeanTable {
 impl MeanTable {
     pub fn new(h: f64) -> Self {
         Self { h, g_at_zero: Means::at(0.0, h).g, pieces: (0..PIECES).map(|_| OnceCell::new()).collect() }
+    }
+
+    /// The last table made this way on this thread, if it is for the same h: the tasks of a page all ask for one.
+    pub fn shared(h: f64) -> Rc<Self> {
+        thread_local! { static LAST: Cell<Option<Rc<MeanTable>>> = const { Cell::new(None) }; }
+        let table = LAST.take().filter(|table| table.h == h).unwrap_or_else(|| Rc::new(Self::new(h)));
+        LAST.set(Some(table.clone()));
+        table
     }
 
     pub fn h(&self) -> f64 {

@@ -103,7 +103,7 @@ impl View for AmpView {
     }
 
     async fn work(Task { recipe, t, h, law, seed, iterations }: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (model, table) = (Model::new(recipe.shared().await?, t, h)?.with_law(law), MeanTable::new(h));
+        let (model, table) = (Model::new(recipe.shared().await?, t, h)?.with_law(law), MeanTable::shared(h));
         let mut amp = Amp::new(&model, &table, Disorder::new(seed, 0), iterations).await?;
         let (mut outcome, mut prediction, mut scales) =
             (Outcome::default(), PredictedStep::default(), vec![0.0; model.n()]);

@@ -109,7 +109,7 @@ impl View for AmpVsTruth {
 
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
         let (model, table) =
-            (Model::new(task.recipe.shared().await?, task.t, task.h)?.with_law(task.law), MeanTable::new(task.h));
+            (Model::new(task.recipe.shared().await?, task.t, task.h)?.with_law(task.law), MeanTable::shared(task.h));
         let (profile, disorder, n) = (model.profile(), Disorder::new(task.seed, 0), model.n());
         let stability = FixedPoint::find(profile, task.t, &table).await?.stability(profile, 1e-4).await;
         let compare = async |truth: Vec<f64>, chains: Option<Chains>| {

@@ -78,7 +78,7 @@ impl View for FixedPointView {
     }
 
     async fn work(Task { recipe, t, h, iterates }: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (profile, table) = (recipe.shared().await?, MeanTable::new(h));
+        let (profile, table) = (recipe.shared().await?, MeanTable::shared(h));
         let mut point = FixedPoint::find(&profile, t, &table).await?;
         point.deepen(&profile, iterates + 1);
         let FixedPoint { classes, q, .. } = point;

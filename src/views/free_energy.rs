@@ -107,14 +107,15 @@ impl View for FreeEnergyView {
     async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
         match task {
             Task::Point { recipe, t, h, law } => {
-                let (model, table) = (Model::new(recipe.shared().await?, t, h)?.with_law(law), MeanTable::new(h));
+                let (model, table) = (Model::new(recipe.shared().await?, t, h)?.with_law(law), MeanTable::shared(h));
                 let summary = Summary::of(&model, &mut FixedPoint::find(model.profile(), t, &table).await?).await;
                 Ok(Outcome::Point { summary, corollary: doubly_stochastic(t, &table).await?.free_energy() })
             }
             Task::Curve { recipe, end, h, part } => curve(&recipe, end, h, part, outlet).await.map(Outcome::Curve),
             Task::Threshold { recipe, end, h } => {
                 let profile = recipe.shared().await?;
-                let found = threshold(&profile, &MeanTable::new(h), profile.assumptions().proven_below(), end).await?;
+                let found =
+                    threshold(&profile, &MeanTable::shared(h), profile.assumptions().proven_below(), end).await?;
                 Ok(Outcome::Threshold(found.unwrap_or(f64::INFINITY)))
             }
             Task::Truth { recipe, t, h } => truth(&Model::new(recipe.shared().await?, t, h)?, outlet).await,
@@ -223,7 +224,7 @@ fn lead_with_truth(report: &mut Report, truth: Option<&Outcome>) -> Option<Estim
 }
 
 async fn curve(recipe: &Recipe, end: f64, h: f64, part: usize, outlet: &Outlet) -> Result<Vec<[f64; 3]>> {
-    let (profile, table, mut points) = (recipe.shared().await?, MeanTable::new(h), Vec::new());
+    let (profile, table, mut points) = (recipe.shared().await?, MeanTable::shared(h), Vec::new());
     let part_of = |k: usize| if k.is_multiple_of(8) { 0 } else { 1 + k * FINE_PARTS / INTERVALS };
     let own: Vec<usize> = (0..=INTERVALS).filter(|&k| part_of(k) == part).collect();
     for t in own.iter().map(|&k| end * k as f64 / INTERVALS as f64) {

@@ -87,7 +87,10 @@ fn write(context: &Context, spans: &[Span], size: f64, align: f64, drop: f64) ->
     let widths = spans.iter().map(measure).collect::<Result<Vec<f64>, _>>()?;
     let mut x = -align * widths.iter().sum::<f64>();
     for (span, width) in spans.iter().zip(widths) {
-        choose_font(span);
+        // Setting a font is slow, and a lone span's is set already.
+        if spans.len() > 1 {
+            choose_font(span);
+        }
         context.fill_text(&span.text, x, drop - span.rise() * size)?;
         x += width;
     }

@@ -71,26 +71,34 @@ fn columns(layout: &Layout, options: Options) -> Result<Columns> {
     })
 }
 
-/// The distinct ids in order of appearance, each with the line where it first stands and how often it does.
+/// The distinct ids in order of appearance, each with the line where it first stands.
 #[derive(Default)]
 struct Ids<'a> {
-    places: FxHashMap<Cow<'a, str>, u32>,
-    found: Vec<(Cow<'a, str>, Line<'a>, u32)>,
+    /// An id of up to seven bytes is its own key, which saves a trip back to the text.
+    short: FxHashMap<u64, u32>,
+    long: FxHashMap<Cow<'a, str>, u32>,
+    found: Vec<(Cow<'a, str>, Line<'a>)>,
+    /// Whether either of the first two has come again. If not, they may be a header.
+    has_first_recurred: bool,
 }
 
 impl<'a> Ids<'a> {
     fn place(&mut self, line: Line<'a>, id: Cow<'a, str>) -> Result<usize> {
-        let place = match self.places.get(&id) {
-            Some(&place) => place as usize,
-            None if MISSING.contains(&id.as_ref()) => return Err(line.not_a(&id, "a site")),
-            None => {
-                check_claim("the file", self.found.len() as u64 + 1, 0)?;
-                self.places.insert(id.clone(), self.found.len() as u32);
-                self.found.push((id, line, 0));
-                self.found.len() - 1
-            }
+        let key = (id.len() < 8).then(|| id.bytes().fold(1, |key, byte| key << 8 | u64::from(byte)));
+        if let Some(&place) = key.map_or_else(|| self.long.get(&id), |key| self.short.get(&key)) {
+            self.has_first_recurred |= place < 2;
+            return Ok(place as usize);
+        }
+        if MISSING.contains(&id.as_ref()) {
+            return Err(line.not_a(&id, "a site"));
+        }
+        let place = self.found.len();
+        check_claim("the file", place as u64 + 1, 0)?;
+        match key {
+            Some(key) => self.short.insert(key, place as u32),
+            None => self.long.insert(id.clone(), place as u32),
         };
-        self.found[place].2 += 1;
+        self.found.push((id, line));
         Ok(place)
     }
 }
@@ -173,7 +181,7 @@ pub async fn read(mut layout: Layout<'_>, options: Options) -> Result<Entries> {
 /// Names that differ only in case, in a final full stop or in how an accent is coded are probably one site typed twice.
 fn refuse_look_alikes(ids: &Ids, fold: Option<fn(&str) -> String>) -> Result<()> {
     let mut seen = Ids::default();
-    for (k, (name, line, _)) in ids.found.iter().enumerate() {
+    for (k, (name, line)) in ids.found.iter().enumerate() {
         let folded = fold.filter(|_| !name.is_ascii()).map_or_else(|| name.to_ascii_lowercase(), |fold| fold(name));
         let place = seen.place(*line, format!("={}", folded.trim_end_matches('.')).into())?;
         if place < k {
@@ -191,7 +199,7 @@ fn refuse_look_alikes(ids: &Ids, fold: Option<fn(&str) -> String>) -> Result<()>
 
 fn number_as_given(entries: &mut Entries, ids: &Ids, n: u64) -> Result<()> {
     let first = u64::from(!ids.found.iter().any(|id| whole(&id.0) == Some(0)));
-    let site = |(id, line, _): &(Cow<str>, Line, u32)| {
+    let site = |(id, line): &(Cow<str>, Line)| {
         let site = whole(id).filter(|&site| site < n + first).map(|site| (site - first) as u32);
         site.ok_or_else(|| line.not_a(id, &format!("a site from {first} to {}", n + first - 1)))
     };
@@ -205,8 +213,9 @@ fn number_distinct(entries: &mut Entries, ids: Ids, may_be_header: bool, options
     let Some(values) =
         ids.found.iter().map(|id| number(&id.0).filter(|value| value.abs() < 9e15)).collect::<Option<Vec<f64>>>()
     else {
-        if let [(a, line, 1), (b, _, 1), _, ..] = &ids.found[..]
+        if let [(a, line), (b, _), _, ..] = &ids.found[..]
             && may_be_header
+            && !ids.has_first_recurred
         {
             let (a, b, line) = (shortened(a), shortened(b), line.number);
             return Err(Error::new(

@@ -1,4 +1,4 @@
-// `npm run bench [-- agreement reading page workers costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
+// `npm run bench [-- agreement reading page views costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
 // dwave-samplers, in one run.
 
 import { execFileSync } from "node:child_process";
@@ -16,7 +16,7 @@ import { printCosts, timeCosts } from "./costs.mjs";
 import { timeJob } from "./jobs.mjs";
 import { timePage } from "./page.mjs";
 import { printReading, timeReading } from "./reading.mjs";
-import { timeWorkers } from "./workers.mjs";
+import { timeViews } from "./views.mjs";
 
 const JOBS = [
   "amp-band 100000 32",
@@ -26,6 +26,14 @@ const JOBS = [
   "exact 20 19",
   "exact 1000 12",
   "monte-carlo 2000 16",
+  // Sizes near those, to show that nothing is tuned to them.
+  "amp-band 30011 100",
+  "amp-dense 5003 0",
+  "amp-sparse 70001 40",
+  "solve-sparse 150001 20",
+  "exact 21 20",
+  "exact 701 13",
+  "monte-carlo 3001 12",
 ];
 
 const python = installPython("peers", "tests/bench/requirements.txt");
@@ -40,7 +48,7 @@ async function idleBrowser() {
 
 const wants = (part) => chosen.length === 0 || chosen.includes(part);
 if (wants("agreement")) await checkAgreement(await createLab(), python);
-if (wants("workers")) await timeWorkers(createLab);
+if (wants("views")) await timeViews(createLab);
 if (wants("page")) {
   const browser = await idleBrowser();
   await timePage(browser);

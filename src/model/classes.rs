@@ -29,13 +29,23 @@ pub struct Classes<'a> {
     /// Rough nanoseconds per product.
     pub cost: usize,
     pub product: Product<'a>,
+    /// The same to f32's accuracy, where that is faster.
+    pub rough_product: Option<Product<'a>>,
 }
 
 impl<'a> Classes<'a> {
     /// One class, for a profile whose rows all sum to 1.
     pub fn stochastic(n: usize) -> Self {
         let product = Box::new(|v: &[f64], out: &mut [f64]| out[0] = v[0]);
-        Self { n, layout: Layout::InOrder, sizes: vec![n as f64], row_sums: vec![1.0], cost: 20, product }
+        Self {
+            n,
+            layout: Layout::InOrder,
+            sizes: vec![n as f64],
+            row_sums: vec![1.0],
+            cost: 20,
+            product,
+            rough_product: None,
+        }
     }
 
     pub fn count(&self) -> usize {

@@ -121,12 +121,14 @@ async fn newton_step(
     let (mut step, mut rest, mut direction) = (residual.to_vec(), residual.to_vec(), residual.to_vec());
     let (mut pushed, mut image): (Vec<f64>, _) =
         (residual.iter().zip(slopes).map(|(r, b)| r * b).collect(), vec![0.0; count]);
+    // Far from the transition, rounding in a product is not amplified, and the next residual mends it.
+    let is_tame = largest(slopes.iter().zip(&classes.row_sums).map(|(b, sum)| b * sum)) < 0.9;
     let mut norm = dot([&classes.sizes, &pushed, residual]);
     for _ in 0..4 * count + 20 {
         if (0..count).all(|a| is_small(a, slopes[a] * rest[a].abs())) {
             break;
         }
-        (classes.product)(&pushed, &mut image);
+        classes.rough_product.as_mut().filter(|_| is_tame).unwrap_or(&mut classes.product)(&pushed, &mut image);
         image.iter_mut().zip(&direction).for_each(|(image, direction)| *image = direction - *image);
         let curvature = dot([&classes.sizes, &pushed, &image]);
         if curvature <= 0.0 {

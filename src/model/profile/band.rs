@@ -109,7 +109,15 @@ impl Band {
         });
         let mut sizes = vec![2.0; edge];
         sizes.push(middle as f64);
-        Classes { n, layout: Layout::Mirrored, sizes, row_sums, cost: (edge + w) * w.min(100) / 3 + 50, product }
+        Classes {
+            n,
+            layout: Layout::Mirrored,
+            sizes,
+            row_sums,
+            cost: (edge + w) * w.min(100) / 3 + 50,
+            product,
+            rough_product: None,
+        }
     }
 }
 

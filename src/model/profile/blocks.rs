@@ -148,7 +148,15 @@ impl Structure for Blocks {
         });
         let sizes = (0..self.count()).map(|a| self.sites(a).len() as f64).collect();
         let cost = 20 + 2 * self.count() * self.count();
-        Classes { n: self.n(), layout: Layout::InOrder, sizes, row_sums: self.row_sums(), cost, product }
+        Classes {
+            n: self.n(),
+            layout: Layout::InOrder,
+            sizes,
+            row_sums: self.row_sums(),
+            cost,
+            product,
+            rough_product: None,
+        }
     }
 
     fn variance(&self, i: usize, j: usize) -> f64 {

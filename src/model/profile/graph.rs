@@ -90,6 +90,7 @@ impl Graph {
 
     pub fn classes(&self) -> Classes<'_> {
         let (n, mut pairs) = (self.pattern.n(), Vec::new());
+        let (mut rounded, mut rounded_pairs) = (Vec::new(), Vec::new());
         Classes {
             n,
             layout: Layout::InOrder,
@@ -97,6 +98,12 @@ impl Graph {
             row_sums: self.row_sums.clone(),
             cost: self.variances.len() + 5 * n,
             product: Box::new(move |v, out| self.pattern.multiply(&self.variances, v, out, &mut pairs)),
+            rough_product: Some(Box::new(move |v, out| {
+                if rounded.is_empty() {
+                    rounded.extend(self.variances.iter().map(|&s| s as f32));
+                }
+                self.pattern.multiply(&rounded, v, out, &mut rounded_pairs);
+            })),
         }
     }
 

@@ -15,18 +15,22 @@ const MOST_WINDOW_ROWS: u64 = 1 << 12;
 
 type Entry = (u32, u32, f64);
 
+fn upper(row: u32, col: u32, value: f64) -> Entry {
+    (row.min(col), row.max(col), value)
+}
+
 /// Refuses repeats and drops zeros. Every site must be below `matrix.n`.
 pub async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
-    let Matrix { n, mut rows, mut cols, mut values } = matrix;
+    let Matrix { n, rows, mut cols, mut values } = matrix;
     let shift = (WINDOW * n as u64 / rows.len().max(1) as u64).clamp(1, MOST_WINDOW_ROWS).ilog2();
     let mut starts = vec![0; (n >> shift) + 2];
-    for (row, col) in rows.iter_mut().zip(&mut cols) {
-        (*row, *col) = ((*row).min(*col), (*row).max(*col));
-        starts[(*row >> shift) as usize + 1] += 1;
+    let (mut is_sorted, mut last) = (true, 0);
+    for row in rows.iter().zip(&cols).map(|(&row, &col)| row.min(col)) {
+        starts[(row >> shift) as usize + 1] += 1;
+        (is_sorted, last) = (is_sorted & (last <= row), row);
     }
     (1..starts.len()).for_each(|window| starts[window] += starts[window - 1]);
-    let by_window =
-        if rows.is_sorted() { None } else { Some(partition(&rows, &cols, &values, shift, starts.clone()).await?) };
+    let by_window = if is_sorted { None } else { Some(partition(&rows, &cols, &values, shift, starts.clone()).await?) };
 
     let mut filling = Filling { stored: Vec::new(), last_row_of: vec![u32::MAX; n], kept: 0 };
     for (window, bounds) in starts.windows(2).enumerate() {
@@ -35,7 +39,7 @@ pub async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
         let entries = match &by_window {
             Some(entries) => &entries[range],
             None => {
-                copy = range.map(|k| (rows[k], cols[k], values[k])).collect();
+                copy = range.map(|k| upper(rows[k], cols[k], values[k])).collect();
                 &copy
             }
         };
@@ -53,8 +57,8 @@ async fn partition(rows: &[u32], cols: &[u32], values: &[f64], shift: u32, mut n
     entries.resize(rows.len(), (0, 0, 0.0));
     for ((rows, cols), values) in rows.chunks(chunk).zip(cols.chunks(chunk)).zip(values.chunks(chunk)) {
         for ((&row, &col), &value) in rows.iter().zip(cols).zip(values) {
-            let place = &mut next[(row >> shift) as usize];
-            entries[*place] = (row, col, value);
+            let place = &mut next[(row.min(col) >> shift) as usize];
+            entries[*place] = upper(row, col, value);
             *place += 1;
         }
         breathe(3 * chunk).await;

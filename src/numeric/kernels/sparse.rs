@@ -49,10 +49,10 @@ impl Pattern {
         self.rows[i].start as usize..self.rows[i].end as usize
     }
 
-    /// y = A x. `pairs` is working space, kept by the caller between products.
-    pub fn multiply<T: Stored>(&self, values: &[T], x: &[T], y: &mut [T], pairs: &mut Vec<[T; 2]>) {
+    /// y = A x, in the precision of `values`. `pairs` is working space, kept by the caller between products.
+    pub fn multiply<T: Stored, V: Stored>(&self, values: &[T], x: &[V], y: &mut [V], pairs: &mut Vec<[T; 2]>) {
         pairs.clear();
-        pairs.extend(x[..self.n()].iter().map(|&x| [x, T::rounded(0.0)]));
+        pairs.extend(x[..self.n()].iter().map(|&x| [T::rounded(x.into()), T::rounded(0.0)]));
         assert!(values.len() == self.cols.len());
         let mut start = 0;
         for rows in self.stored.chunks(1024) {
@@ -61,7 +61,7 @@ impl Pattern {
                 add_rows(rows, self.cols.as_ptr().add(start), values.as_ptr().add(start), pairs.as_mut_ptr())
             };
         }
-        y.iter_mut().zip(pairs).for_each(|(y, pair)| *y = pair[1]);
+        y.iter_mut().zip(pairs).for_each(|(y, pair)| *y = V::rounded(pair[1].into()));
     }
 }
 

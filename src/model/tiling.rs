@@ -6,7 +6,7 @@ use wide::f32x16;
 
 use super::Model;
 use super::limits::reserve;
-use super::profile::Structure;
+use super::profile::{Structure, deviation};
 use crate::Result;
 use crate::numeric::kernels::tiles::{CHUNK, Tile, add_product, stored_order};
 use crate::numeric::kernels::{LANES, variates};
@@ -90,12 +90,18 @@ fn sample_tile(
     let [room, deviations] = scratch else { unreachable!("two buffers") };
     let (n, row, end) = (structure.n(), tile.row as usize, (tile.first + tile.count) as usize);
     for first in (tile.first as usize..end).step_by(CHUNK) {
-        let deviations = &mut deviations[..CHUNK.min(end - first)];
+        let z = variates::along_diagonals(key, model.law(), tile.row, first as u32, CHUNK.min(end - first), room);
+        if let Some(variance) = structure.common_variance(row, first, z.len()) {
+            let common = f32x16::splat(deviation(model.t(), variance));
+            stored_order(z.len()).for_each(|k| values.push(z[k] * common));
+            continue;
+        }
+        let deviations = &mut deviations[..z.len()];
         structure.deviations(model.t(), row, first, deviations);
         for (d, lanes) in (first..).zip(&mut *deviations).skip((n + 1).saturating_sub(row + first + LANES)) {
             lanes.as_mut_array()[n.saturating_sub(row + d)..].fill(0.0);
         }
-        let z = variates::along_diagonals(key, model.law(), tile.row, first as u32, deviations.len(), room);
+
         stored_order(z.len()).for_each(|k| values.push(z[k] * deviations[k]));
     }
 }

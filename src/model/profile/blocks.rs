@@ -163,12 +163,13 @@ impl Structure for Blocks {
         self.variances[self.block_of(i)][self.block_of(j)]
     }
 
-    fn deviations(&self, t: f64, row: usize, first: usize, out: &mut [f32x16]) {
+    fn common_variance(&self, row: usize, first: usize, count: usize) -> Option<f64> {
         let (a, b) = (self.block_of(row), self.block_of(row + first));
-        let last_column = (row + first + out.len() + LANES - 2).min(self.n() - 1);
-        if row + LANES <= self.bounds[a + 1] && last_column < self.bounds[b + 1] {
-            return out.fill(f32x16::splat(deviation(t, self.variances[a][b])));
-        }
+        (row + LANES <= self.bounds[a + 1] && row + first + count + LANES - 1 <= self.bounds[b + 1])
+            .then(|| self.variances[a][b])
+    }
+
+    fn deviations(&self, t: f64, row: usize, first: usize, out: &mut [f32x16]) {
         for (lane, start) in (row + first..self.n().min(row + first + LANES)).enumerate() {
             let (variances, columns) =
                 (&self.variances[self.block_of(row + lane)], start..self.n().min(start + out.len()));

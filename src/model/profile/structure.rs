@@ -28,6 +28,11 @@ pub trait Structure {
     /// that fall outside the matrix may hold anything.
     fn deviations(&self, t: f64, row: usize, first: usize, out: &mut [f32x16]);
 
+    /// The variance of all those entries, on `count` diagonals, if they lie inside the matrix and plainly share one.
+    fn common_variance(&self, _row: usize, _first: usize, _count: usize) -> Option<f64> {
+        None
+    }
+
     /// Visits the disjoint ranges of j > i on which s_ij > 0.
     fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>));
 

@@ -48,12 +48,12 @@ async function idleBrowser() {
 
 const wants = (part) => chosen.length === 0 || chosen.includes(part);
 if (wants("agreement")) await checkAgreement(await createLab(), python);
-if (wants("views")) await timeViews(createLab);
 if (wants("page")) {
   const browser = await idleBrowser();
   await timePage(browser);
   await browser.close();
 }
+if (wants("views")) await timeViews(createLab);
 
 // Child processes inherit this, so the peers and the browser get the same single core.
 const isPinned = output("taskset", "--all-tasks", "--cpu-list", "--pid", "0", String(process.pid)) !== undefined;
@@ -78,9 +78,6 @@ const peer = (...args) => JSON.parse(execFileSync(python, ["tests/bench/peers.py
 
 console.log(`\n${cpus()[0].model}, ${isPinned ? "pinned to one core" : "one worker, not pinned"}`);
 console.log(`Node ${process.versions.node}, Chromium ${browser.version()}. Times in ms; first calls in brackets.`);
-if (wants("reading")) printReading(await timeReading(createLab), await inChromium("reading", "timeReading"));
-if (wants("costs")) printCosts(await timeCosts(createLab), await inChromium("costs", "timeCosts"));
-if (wants("bandwidth")) await timeBandwidth(createLab, (bytes) => peer("stream", bytes, "0").tuned);
 
 const jobs = chosen.length > 0 ? chosen.filter((line) => line.includes(" ")) : JOBS;
 if (jobs.length > 0) console.log("\n| Job | Peer | Node | Ratio | Chromium | Ratio |\n|---|---|---|---|---|---|");
@@ -93,4 +90,9 @@ for (const line of jobs) {
   const inBrowser = await inChromium("jobs", "timeJob", job, Number(n), Number(k));
   console.log(`| \`${line}\` | ${tuned ?? library} | ${cells(inNode)} | ${cells(inBrowser)} |`);
 }
+
+// These leave gigabytes to collect, so they come last.
+if (wants("reading")) printReading(await timeReading(createLab), await inChromium("reading", "timeReading"));
+if (wants("costs")) printCosts(await timeCosts(createLab), await inChromium("costs", "timeCosts"));
+if (wants("bandwidth")) await timeBandwidth(createLab, (bytes) => peer("stream", bytes, "0").tuned);
 await browser.close();

@@ -7,6 +7,8 @@ import { coreCount, startThread, type Thread } from "./thread.ts";
 const CANCEL_MS = 100;
 /** A busy worker reports many times a second. One that the browser has killed says nothing at all. */
 const SILENT_SECONDS = 10;
+/** Sorting a large input cannot pause, so this many bytes of it buy one second more. */
+const BYTES_PER_SECOND = 4e6;
 /** WebAssembly memory never shrinks, so idle workers are dropped: sooner, if they are large. */
 const IDLE_MS = 30_000;
 const LARGE_IDLE_MS = 2_000;
@@ -84,11 +86,12 @@ export class Pool {
       this.#queue.shift();
       try {
         const slot = idle ?? this.#hire();
+        const bytes = (order.buffers ?? []).reduce((sum, buffer) => sum + buffer.byteLength, 0);
         slot.thread.send({ request: order.request }, order.buffers);
         clearTimeout(slot.timer);
         slot.order = order;
         slot.thread.setBusy(true);
-        this.#watch(slot);
+        this.#watch(slot, SILENT_SECONDS + Math.floor(bytes / BYTES_PER_SECOND));
       } catch (cause) {
         order.reject(new Error(`glasslab could not hand its work to a worker: ${cause}`, { cause }));
       }
@@ -149,10 +152,10 @@ export class Pool {
   }
 
   /** Counts ticks, not time, so that a sleeping device does not look like a dead worker. */
-  #watch(slot: Slot): void {
+  #watch(slot: Slot, patience: number): void {
     slot.silentSeconds = 0;
     slot.watch = setInterval(() => {
-      if (++slot.silentSeconds >= SILENT_SECONDS) this.#fail(slot, `it said nothing for ${SILENT_SECONDS} s`);
+      if (++slot.silentSeconds >= patience) this.#fail(slot, `it said nothing for ${patience} s`);
     }, 1000);
   }
 

@@ -19,6 +19,8 @@ use crate::numeric::random::{Key, Purpose};
 
 /// Entries sampled between two pauses.
 const CHUNK: usize = 1 << 14;
+/// A site with more neighbours would lose digits in an f32 sum.
+const LONGEST_F32_SUM: usize = 4096;
 
 /// One draw of the disorder: sample number `sample` of a seed. The API's calls use sample 0.
 #[derive(Clone, Copy, Debug)]
@@ -111,7 +113,14 @@ pub struct Couplings<'a>(Storage<'a>);
 
 enum Storage<'a> {
     Tiled { tiling: Rc<Tiling>, values: Vec<f32x16>, backwards: bool },
-    Listed { graph: Owner<'a>, values: Vec<f32>, pairs: Vec<[f32; 2]> },
+    Listed { graph: Owner<'a>, values: Vec<f32>, sums: Sums },
+}
+
+/// Working space for a sparse product.
+#[derive(Clone)]
+enum Sums {
+    Narrow(Vec<[f32; 2]>),
+    Wide(Vec<[f64; 2]>),
 }
 
 #[derive(Clone)]
@@ -146,7 +155,9 @@ impl<'a> Couplings<'a> {
             }
         };
         let values = disorder.on_graph(model, graph.graph()).await?;
-        Ok(Self(Storage::Listed { graph, values, pairs: Vec::new() }))
+        let has_hub = profile.assumptions().largest_degree > LONGEST_F32_SUM;
+        let sums = if has_hub { Sums::Wide(Vec::new()) } else { Sums::Narrow(Vec::new()) };
+        Ok(Self(Storage::Listed { graph, values, sums }))
     }
 
     /// The matrix of the squares of the entries.
@@ -160,8 +171,8 @@ impl<'a> Couplings<'a> {
             Storage::Tiled { tiling, values, .. } => {
                 Storage::Tiled { tiling: tiling.clone(), values: squares(values)?, backwards: false }
             }
-            Storage::Listed { graph, values, .. } => {
-                Storage::Listed { graph: graph.clone(), values: squares(values)?, pairs: Vec::new() }
+            Storage::Listed { graph, values, sums } => {
+                Storage::Listed { graph: graph.clone(), values: squares(values)?, sums: sums.clone() }
             }
         }))
     }
@@ -173,8 +184,11 @@ impl<'a> Couplings<'a> {
                 *backwards ^= true;
                 tiling.multiply(values, *backwards, x, y).await;
             }
-            Storage::Listed { graph, values, pairs } => {
-                graph.graph().pattern.multiply(values, x, y, pairs);
+            Storage::Listed { graph, values, sums } => {
+                match sums {
+                    Sums::Narrow(pairs) => graph.graph().pattern.multiply(values, x, y, pairs),
+                    Sums::Wide(pairs) => graph.graph().pattern.multiply(values, x, y, pairs),
+                }
                 breathe(values.len() + 5 * x.len()).await;
             }
         }

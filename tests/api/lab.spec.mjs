@@ -109,7 +109,7 @@ test("close rejects what is under way and what follows", async () => {
   await expect(lab.solve(ring)).rejects.toThrow("the lab is closed");
 });
 
-test("every view runs with its defaults, alike on one worker and on three", async () => {
+test("every view runs with its defaults, alike on one worker, on three and from its link", async () => {
   const three = await createLab({ workers: 3 });
   expect(lab.views().map((view) => view.name)).toEqual(
     expect.arrayContaining(["profile", "fixed-point", "free-energy", "amp"]),
@@ -125,6 +125,7 @@ test("every view runs with its defaults, alike on one worker and on three", asyn
       expect(csv).toMatch(/^series,.+\n.+\n/);
     }
     expect(await three.run(name, Object.fromEntries(defaults))).toEqual(report);
+    expect(await three.open(report.link)).toEqual(report);
   }
   three.close();
 });

@@ -137,8 +137,9 @@ test("a blocked clipboard leaves the text selected", async ({ page }) => {
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe-core finds nothing serious in the ${colorScheme} theme`, async ({ page }) => {
+    test.slow();
     await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width: 1440, height: 4500 });
+    await page.setViewportSize({ width: 1440, height: 9000 });
     await page.addInitScript({ path: "node_modules/axe-core/axe.min.js" });
     const expectNothingSerious = async () => {
       await expect(page.locator("glass-lab:visible canvas").first()).toBeVisible();
@@ -149,7 +150,7 @@ for (const colorScheme of ["light", "dark"]) {
       for (const canvas of await page.locator("canvas:visible").all())
         await expect(canvas).toHaveAttribute("aria-label", /.+ against .+\d/);
     };
-    for (const link of ["#view=amp&t=3", "#view=amp&embed", "#view=amp-vs-truth"]) {
+    for (const link of ["#view=amp&t=3", "#view=amp&embed", "#view=amp-vs-truth", "#view=guerra", "#view=sandwich"]) {
       await page.goto(APP + link);
       await expectNothingSerious();
     }

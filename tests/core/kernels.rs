@@ -130,3 +130,12 @@ fn convolution_matches_the_plain_sum() {
         assert_all_close(&y, &(0..outputs).map(plain).collect::<Vec<f64>>(), 1e-14);
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_hub_s_sum_keeps_its_digits() {
+    let n = 200_000;
+    let star = glasslab::Matrix::from_entries(n, (0..n - 1).map(|leaf| (leaf, n - 1, 0.1)));
+    let (model, mut y) = (model(&finish(glasslab::Profile::given(star)).unwrap(), 1.0, 0.0), vec![0.0; padded(n)]);
+    finish(finish(Couplings::sample(&model, Disorder::new(1, 0))).unwrap().multiply(&vec![1.0; padded(n)], &mut y));
+    assert_close(y[n - 1].into(), 0.1 * (n - 1) as f64, 0.004);
+}

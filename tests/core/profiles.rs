@@ -122,3 +122,23 @@ fn pictures_are_block_means() {
         assert_all_close(&finish(window.of_couplings(&model, disorder)).unwrap(), &means(w), 1e-14);
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_long_list_keeps_every_entry_but_its_zeros_in_any_order() {
+    let (mut dice, n) = (dice(11), 9000);
+    let mut entries = Vec::new();
+    for i in 0..n {
+        // Zeros come only early, so that later rows move up without having any.
+        let pairs = (i + 1..n).step_by(97).take(dice.below(if i % 500 == 0 { 90 } else { 25 }));
+        entries.extend(pairs.map(|j| (i, j, dice.below(4) as f64 + f64::from(i > 3000))));
+    }
+    let kept = glasslab::Matrix::from_entries(n, entries.iter().copied().filter(|entry| entry.2 != 0.0));
+    for _sorted_then_shuffled in 0..2 {
+        let profile = finish(Profile::matrix(glasslab::Matrix::from_entries(n, entries.clone()), false)).unwrap();
+        assert_eq!(fingerprint(&finish(profile.variances()).unwrap()), fingerprint(&kept));
+        for k in 1..entries.len() {
+            entries[k] = (entries[k].1, entries[k].0, entries[k].2);
+            entries.swap(k, dice.below(k));
+        }
+    }
+}

@@ -89,8 +89,8 @@ impl Graph {
     }
 
     pub fn classes(&self) -> Classes<'_> {
-        let (n, mut pairs) = (self.pattern.n(), Vec::new());
-        let (mut rounded, mut rounded_pairs) = (Vec::new(), Vec::new());
+        let (n, mut pairs) = (self.pattern.n(), Vec::<[f64; 2]>::new());
+        let (mut rounded, mut rounded_pairs) = (Vec::new(), Vec::<[f32; 2]>::new());
         Classes {
             n,
             layout: Layout::InOrder,
@@ -137,7 +137,7 @@ fn divide_by(scale: f64, values: &mut [f64]) {
 
 fn row_sums(pattern: &Pattern, values: &[f64]) -> Vec<f64> {
     let mut sums = vec![0.0; pattern.n()];
-    pattern.multiply(values, &vec![1.0; pattern.n()], &mut sums, &mut Vec::new());
+    pattern.multiply(values, &vec![1.0; pattern.n()], &mut sums, &mut Vec::<[f64; 2]>::new());
     sums
 }
 

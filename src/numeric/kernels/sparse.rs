@@ -49,8 +49,14 @@ impl Pattern {
         self.rows[i].start as usize..self.rows[i].end as usize
     }
 
-    /// y = A x, in the precision of `values`. `pairs` is working space, kept by the caller between products.
-    pub fn multiply<T: Stored, V: Stored>(&self, values: &[T], x: &[V], y: &mut [V], pairs: &mut Vec<[T; 2]>) {
+    /// y = A x, summed in the precision of `pairs`, which is working space kept by the caller between products.
+    pub fn multiply<E: Stored, T: Stored, V: Stored>(
+        &self,
+        values: &[E],
+        x: &[V],
+        y: &mut [V],
+        pairs: &mut Vec<[T; 2]>,
+    ) {
         pairs.clear();
         pairs.extend(x[..self.n()].iter().map(|&x| [T::rounded(x.into()), T::rounded(0.0)]));
         assert!(values.len() == self.cols.len());
@@ -70,10 +76,10 @@ impl Pattern {
 /// # Safety
 /// `cols` and `values` must hold that many entries, and `pairs` must reach every row and column.
 #[inline(never)]
-unsafe fn add_rows<T: Stored>(
+unsafe fn add_rows<E: Stored, T: Stored>(
     rows: &[(u32, u32)],
     first: *const u32,
-    mut values: *const T,
+    mut values: *const E,
     pairs: *mut [T; 2],
 ) -> usize {
     let mut cols = first;
@@ -81,8 +87,8 @@ unsafe fn add_rows<T: Stored>(
     unsafe {
         for &(row, length) in rows {
             let [own, mut sum] = *pairs.add(row as usize);
-            let mut add = |col: *const u32, value: *const T| {
-                let ([x, y], value) = (&mut *pairs.add(*col as usize), *value);
+            let mut add = |col: *const u32, value: *const E| {
+                let ([x, y], value) = (&mut *pairs.add(*col as usize), T::rounded((*value).into()));
                 sum += value * *x;
                 *y += value * own;
             };

@@ -11,7 +11,7 @@ pub struct Gap<'a> {
     path: &'a Interpolation<'a>,
     /// E Tanh(sqrt(q) xi) at the mean q.
     typical_spin: f64,
-    /// The means of the first and third controls, for Gaussian couplings.
+    /// The means of the first and third controls.
     expected: [f64; 2],
 }
 
@@ -19,6 +19,10 @@ impl<'a> Gap<'a> {
     pub fn new(path: &'a Interpolation<'a>, table: &MeanTable) -> Self {
         let (t, n) = (path.model.t(), path.model.n() as f64);
         let (typical_spin, no_field) = (mean_spin(path.q.iter().sum::<f64>() / n, table.h()), MeanTable::new(0.0));
+        if path.model.law() != Law::Gaussian {
+            let squares = t * path.variances.values.iter().sum::<f64>() / n;
+            return Self { path, typical_spin, expected: [squares, 2.0 * squares] };
+        }
         let of_pairs = path.variances.values.iter().map(|s| no_field.log_cosh(t * s)).sum::<f64>() / n;
         let classes = path.model.profile().classes(usize::MAX);
         let of_sites = classes.mean(|a| table.log_cosh(typical_spin * typical_spin * t * classes.row_sums[a]));
@@ -41,9 +45,8 @@ impl<'a> Gap<'a> {
         }
         let of_site = |sum: &f64| if is_gaussian { log_cosh(h + self.typical_spin * sum) } else { sum * sum };
         let of_sites: f64 = row_sums.iter().map(of_site).sum();
-        let squares = model.t() * variances.values.iter().sum::<f64>() / n as f64;
-        let expected = if is_gaussian { self.expected } else { [squares, 2.0 * squares] };
+
         let [log_z, of_pairs, total, of_sites] = [log_z, of_pairs, total, of_sites].map(|sum| sum / n as f64);
-        Ok([start + slope - log_z, of_pairs - expected[0], total, of_sites - expected[1]])
+        Ok([start + slope - log_z, of_pairs - self.expected[0], total, of_sites - self.expected[1]])
     }
 }

@@ -10,7 +10,7 @@ use super::{PROFILE, Report, Tone, Value};
 use crate::figure::heatmap::Colours;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
-use crate::model::Model;
+
 use crate::model::couplings::Disorder;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
@@ -30,16 +30,6 @@ const ROUNDING: f64 = 2e-14;
 const SMALLEST_STEP: f64 = 1e-8;
 
 pub struct AmpView;
-
-#[derive(Debug)]
-pub struct Task {
-    recipe: Recipe,
-    t: f64,
-    h: f64,
-    law: Law,
-    seed: u32,
-    iterations: usize,
-}
 
 /// What is measured and predicted after one step.
 #[derive(Serialize, Deserialize)]
@@ -86,25 +76,18 @@ impl View for AmpView {
         ),
     ];
 
-    type Task = Task;
+    type Task = Settings;
     type Outcome = Outcome;
 
-    fn plan(settings: &Settings) -> Result<Vec<Task>> {
-        let (recipe, t, h) = (settings.recipe().clone(), settings.number("t"), settings.number("h"));
-        recipe.check(true)?;
-        Ok(vec![Task {
-            recipe,
-            t,
-            h,
-            law: settings.law(),
-            seed: settings.seed(),
-            iterations: settings.whole("iterations"),
-        }])
+    fn plan(settings: &Settings) -> Result<Vec<Settings>> {
+        settings.recipe().check(true)?;
+        Ok(vec![settings.without(&["step"])])
     }
 
-    async fn work(Task { recipe, t, h, law, seed, iterations }: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (model, table) = (Model::new(recipe.shared().await?, t, h)?.with_law(law), MeanTable::shared(h));
-        let mut amp = Amp::new(&model, &table, Disorder::new(seed, 0), iterations).await?;
+    async fn work(settings: Settings, outlet: &Outlet) -> Result<Outcome> {
+        let (model, iterations) = (settings.model(settings.recipe().shared().await?)?, settings.whole("iterations"));
+        let table = MeanTable::shared(model.h());
+        let mut amp = Amp::new(&model, &table, Disorder::new(settings.seed(), 0), iterations).await?;
         let (mut outcome, mut prediction, mut scales) =
             (Outcome::default(), PredictedStep::default(), vec![0.0; model.n()]);
         for l in 1..=iterations {
@@ -128,7 +111,7 @@ impl View for AmpView {
             oscillating: 0,
             movement: bins(model.n(), &movement),
             locked: vec![false; model.n().div_ceil(sites_per_bin(model.n()))],
-            map: lattice_side(&recipe).map(|side| Map::new(side, &movement)),
+            map: lattice_side(settings.recipe()).map(|side| Map::new(side, &movement)),
         };
         for site in amp.settling.oscillating() {
             ending.oscillating += 1;

@@ -6,10 +6,10 @@ use super::claims::trivial;
 use super::methods::{ITERATIONS, METHODS, RIVALS};
 use super::view::{Outlet, View};
 use super::{Report, Tone, Value, profile_or};
+use crate::Result;
 use crate::experiments::amp_error::errors;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
-use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
@@ -20,7 +20,6 @@ use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::Regime;
 use crate::truth::exact::Plan;
 use crate::truth::monte_carlo::{Budget, monte_carlo};
-use crate::{Law, Result};
 
 const MOST_POINTS: usize = 1000;
 const CHAINS: usize = 16;
@@ -28,18 +27,6 @@ const CHAINS: usize = 16;
 const MOST_BP_PAIRS: u64 = 1 << 21;
 
 pub struct AmpVsTruth;
-
-#[derive(Debug)]
-pub struct Task {
-    recipe: Recipe,
-    t: f64,
-    h: f64,
-    law: Law,
-    seed: u32,
-    iterations: usize,
-    damping: f64,
-    sweeps: usize,
-}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Chains {
@@ -88,30 +75,19 @@ impl View for AmpVsTruth {
         ),
     ];
 
-    type Task = Task;
+    type Task = Settings;
     type Outcome = Outcome;
 
-    fn plan(settings: &Settings) -> Result<Vec<Task>> {
-        let (recipe, t, h, damping) =
-            (settings.recipe().clone(), settings.number("t"), settings.number("h"), settings.number("damping"));
-        recipe.check(true)?;
-        Ok(vec![Task {
-            recipe,
-            t,
-            h,
-            law: settings.law(),
-            seed: settings.seed(),
-            iterations: settings.whole("iterations"),
-            damping,
-            sweeps: settings.whole("sweeps"),
-        }])
+    fn plan(settings: &Settings) -> Result<Vec<Settings>> {
+        settings.recipe().check(true)?;
+        Ok(vec![settings.without(&["onsager"])])
     }
 
-    async fn work(task: Task, outlet: &Outlet) -> Result<Outcome> {
-        let (model, table) =
-            (Model::new(task.recipe.shared().await?, task.t, task.h)?.with_law(task.law), MeanTable::shared(task.h));
-        let (profile, disorder, n) = (model.profile(), Disorder::new(task.seed, 0), model.n());
-        let stability = FixedPoint::find(profile, task.t, &table).await?.stability(profile, 1e-4).await;
+    async fn work(settings: Settings, outlet: &Outlet) -> Result<Outcome> {
+        let model = settings.model(settings.recipe().shared().await?)?;
+        let table = MeanTable::shared(model.h());
+        let (profile, disorder, n) = (model.profile(), Disorder::new(settings.seed(), 0), model.n());
+        let stability = FixedPoint::find(profile, model.t(), &table).await?.stability(profile, 1e-4).await;
         let compare = async |truth: Vec<f64>, chains: Option<Chains>| {
             let thinned = |values: &[f64]| values.iter().step_by(n.div_ceil(MOST_POINTS)).copied().collect();
             let mut outcome = Outcome {
@@ -123,7 +99,8 @@ impl View for AmpVsTruth {
             for method in
                 Method::ALL.into_iter().filter(|&method| method != Method::Bp || profile.pairs() <= MOST_BP_PAIRS)
             {
-                let iteration = Iteration { method, iterations: task.iterations, damping: task.damping };
+                let iteration =
+                    Iteration { method, iterations: settings.whole("iterations"), damping: settings.number("damping") };
                 let (errors, m) = errors(&model, &table, disorder, iteration, &truth).await?;
                 outcome
                     .errors
@@ -140,7 +117,7 @@ impl View for AmpVsTruth {
         }
         // Short runs first, so that the picture sharpens as the reader watches.
         let stage = async |sweeps: usize, from: f64, to: f64| {
-            let budget = Budget { seed: task.seed, chains: CHAINS, sweeps };
+            let budget = Budget { seed: settings.seed(), chains: CHAINS, sweeps };
             let sampled =
                 monte_carlo(&model, disorder, None, budget, &|done| outlet.progress.set(from + (to - from) * done))
                     .await?;
@@ -149,11 +126,11 @@ impl View for AmpVsTruth {
                 .await
         };
         for (share, from, to) in
-            [(64, 0.0, 0.03), (8, 0.03, 0.15)].into_iter().filter(|stage| task.sweeps / stage.0 >= 16)
+            [(64, 0.0, 0.03), (8, 0.03, 0.15)].into_iter().filter(|stage| settings.whole("sweeps") / stage.0 >= 16)
         {
-            outlet.publish(&stage(task.sweeps / share, from, to).await?, to);
+            outlet.publish(&stage(settings.whole("sweeps") / share, from, to).await?, to);
         }
-        stage(task.sweeps, 0.15, 1.0).await
+        stage(settings.whole("sweeps"), 0.15, 1.0).await
     }
 
     fn report(settings: &Settings, mut outcomes: Vec<Option<Outcome>>) -> Option<Report> {

@@ -21,7 +21,7 @@ pub fn measured(label: &str, style: Style, ink: Ink, points: &[(f64, Estimate)])
 
 /// A power law, which is a straight line on log axes.
 pub fn line(label: &str, style: Style, ink: Ink, law: &dyn Fn(f64) -> f64, from: f64, to: f64) -> Series {
-    Series::new(label, style, ink, [from, to].map(|x| (x, law(x))))
+    Series::at(label, style, ink, &[from, to], law)
 }
 
 pub const PROVED_SLOPES: &str =

@@ -1,5 +1,6 @@
 //! `cavity`: the mean squares that Lemmas 6, 7 and 8 bound, against K, and one sample's covariances.
 
+use super::without_rounding;
 use crate::Result;
 use crate::experiments::cavity::mean_squares;
 use crate::experiments::family::Family;
@@ -125,9 +126,4 @@ impl Survey for Cavity {
             report.note("At $h$ = 0 every magnetisation is 0, so Lemma 7 holds exactly and is not drawn.");
         }
     }
-}
-
-/// A square this small is the rounding of an exact 0.
-fn without_rounding(square: f64) -> f64 {
-    if square < 1e-26 { 0.0 } else { square }
 }

@@ -13,3 +13,8 @@ pub use norm_bound::NormBound;
 pub use polynomial::PolynomialView;
 pub use six_algorithms::SixAlgorithms;
 pub use universality::Universality;
+
+/// A square this small is the rounding of an exact 0.
+fn without_rounding(square: f64) -> f64 {
+    if square < 1e-26 { 0.0 } else { square }
+}

@@ -3,6 +3,7 @@
 use std::f64::consts::LN_2;
 
 use super::polynomial::DEGREE;
+use super::without_rounding;
 use crate::error::{Result, refuse};
 use crate::experiments::chain::{Chain, MOST_CAVITY_SITES};
 use crate::experiments::family::Family;
@@ -28,8 +29,6 @@ const RING_SITES: usize = 256;
 const MOST_PATHS: f64 = 1e6;
 /// On a ring, paths start from as many sites as this number of them allows.
 const RING_PATHS: f64 = 3e5;
-/// A mean square this small is the rounding of an exact 0.
-const ROUNDING: f64 = 1e-26;
 
 /// Each link's name in `values`, its label and its colour.
 const LINKS: [(&str, &str, Ink); 6] = [
@@ -103,7 +102,7 @@ impl Survey for SixAlgorithms {
         let chain = Chain { model, table: &MeanTable::new(model.h()), polynomial, depth, exact: plan.as_ref(), roots };
         for sample in samples {
             let links = chain.links(Disorder::new(settings.seed(), sample)).await?;
-            table.push(&links.map(|square| if square < ROUNDING { 0.0 } else { square }));
+            table.push(&links.map(without_rounding));
         }
         Ok(())
     }

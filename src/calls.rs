@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::algorithms::estimator::{Iteration, Method, Run, amp};
 use crate::error::{Result, refuse};
 use crate::formats::{Format, Options, check_file_rows, matrix_market, site_table};
 use crate::model::Model;
@@ -10,7 +11,6 @@ use crate::model::matrix::Matrix;
 use crate::model::profile::Column;
 use crate::numeric::pace::Progress;
 use crate::settings::{H, Input, Kind, LAW, LAWS, Number, Parameter, SEED, Settings, T};
-use crate::theory::estimator::{Estimate, Iteration, Method, amp};
 use crate::theory::{Summary, solve};
 use crate::truth::check_field_count;
 use crate::truth::exact::{Exact, check_reach, exact};
@@ -45,7 +45,7 @@ pub struct Call {
 
 pub enum Answer {
     Solution(Vec<f64>, Summary),
-    Estimate(Estimate),
+    Estimate(Run),
     Matrix(Matrix),
     Exact(Exact),
     Sampled(Sampled),
@@ -176,7 +176,6 @@ pub fn reading_options(options: &Input) -> Result<Options> {
         header: options.get("header").map(|_| given.flag("header")),
         decimal_comma: given.flag("decimalComma"),
         distinct_names: given.flag("distinctNames"),
-        fold: None,
         as_variances: given.flag("asVariances"),
     })
 }

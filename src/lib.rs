@@ -15,6 +15,7 @@
 //! # Ok::<(), glasslab::Error>(())
 //! ```
 
+pub mod algorithms;
 pub mod calls;
 mod error;
 pub mod experiments;
@@ -24,6 +25,7 @@ pub mod lecture;
 pub mod link;
 pub mod model;
 pub mod numeric;
+pub mod proof;
 pub mod settings;
 pub mod theory;
 pub mod truth;
@@ -31,6 +33,7 @@ pub mod views;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
+pub use algorithms::estimator::{Iteration, Method, amp};
 pub use error::{Error, Result};
 pub use model::Model;
 pub use model::couplings::Disorder;
@@ -38,7 +41,6 @@ pub use model::matrix::Matrix;
 pub use model::profile::{Preset, Profile, Shape};
 pub use numeric::pace::finish;
 pub use numeric::random::Law;
-pub use theory::estimator::{Iteration, Method, amp};
 pub use theory::solve;
 pub use truth::exact::exact;
 pub use truth::monte_carlo::{Budget, monte_carlo};

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use crate::Result;
+use crate::algorithms::estimator::{Iteration, Method, estimate};
 use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::numeric::means::MeanTable;
 use crate::numeric::sums::{largest, sum};
-use crate::theory::estimator::{Iteration, Method, estimate};
 use crate::truth::exact::Plan;
 
 /// The error against `truth` at l = 0, 1, ..., and the last estimate.

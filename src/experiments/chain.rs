@@ -6,11 +6,11 @@ use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::neighbours::Neighbours;
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
-use crate::theory::non_backtracking;
-use crate::theory::polynomial::Polynomial;
-use crate::theory::precise::{Activation, iterates};
-use crate::theory::self_avoiding::{PATH_COST, Paths, paths_per_site};
+use crate::numeric::pace::yield_if_due;
+use crate::proof::non_backtracking;
+use crate::proof::polynomial::Polynomial;
+use crate::proof::precise::{Activation, iterates};
+use crate::proof::self_avoiding::{PATH_COST, Paths, paths_per_site};
 use crate::truth::exact::Plan;
 
 /// The cavity start keeps a place for every subset of the sites.
@@ -51,7 +51,7 @@ impl Chain<'_> {
             let [y, x_tilde, x_check] = paths.fields(i, depth);
             let [m, y] = cavities.first().map_or([f64::NAN; 2], |m| [m[i], y]);
             rows.push([m, y, x_tilde, x_check, z_check[i], z[depth - 1][i], x[depth - 1][i]]);
-            breathe(PATH_COST * paths_per_site(n, couplings.row(i).len(), depth) as usize).await;
+            yield_if_due(PATH_COST * paths_per_site(n, couplings.row(i).len(), depth) as usize).await;
         }
         Ok(rows)
     }

@@ -2,12 +2,13 @@
 //! with eta_i ~ N(0, q_i). Its free energy has the slope phi'(u) = D - rem(u), where
 //! rem(u) = (t/4n) E sum_ij s_ij (<s_i s_j>^2 - g_j m_i^2 - g_i m_j^2 + g_i g_j).
 
+use nalgebra::DMatrix;
+
 use super::gibbs::Gibbs;
 use crate::Result;
 use crate::model::Model;
 use crate::model::couplings::Disorder;
 use crate::model::matrix::Matrix;
-use crate::numeric::eigen::decompose;
 use crate::numeric::means::MeanTable;
 use crate::numeric::random::{Key, Purpose};
 use crate::theory::fixed_point::FixedPoint;
@@ -71,13 +72,15 @@ impl<'a> Interpolation<'a> {
     /// The eigenvalues of S, and its positive part: S with the negative ones set to 0, row by row.
     pub fn split(&self) -> (Vec<f64>, Vec<f64>) {
         let n = self.model.n();
-        let mut dense = vec![0.0; n * n];
-        self.variances.entries().for_each(|(i, j, s)| (dense[i * n + j], dense[j * n + i]) = (s, s));
-        let ((values, vectors), mut positive) = (decompose(n, dense), vec![0.0; n * n]);
-        for (value, vector) in values.iter().zip(vectors.chunks(n)) {
-            (0..n * n).for_each(|k| positive[k] += value.max(0.0) * vector[k / n] * vector[k % n]);
+        let mut dense = DMatrix::zeros(n, n);
+        for (i, j, s) in self.variances.entries() {
+            dense[(i, j)] = s;
+            dense[(j, i)] = s;
         }
-        (values, positive)
+        let mut spectrum = dense.symmetric_eigen();
+        let eigenvalues = spectrum.eigenvalues.as_slice().to_vec();
+        spectrum.eigenvalues.apply(|value| *value = value.max(0.0));
+        (eigenvalues, spectrum.recompose().as_slice().to_vec())
     }
 
     /// [`Self::remainder`] with a dense `matrix` in place of S. It needs the correlations of all pairs.

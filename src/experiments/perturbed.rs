@@ -6,7 +6,7 @@ use crate::lecture::spherical::{self, Spherical};
 use crate::model::couplings::Disorder;
 use crate::numeric::gaussian::mean_spin;
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Key, Purpose};
 use crate::theory::free_energy::doubly_stochastic;
 use crate::truth::exact::{Plan, Want};
@@ -35,7 +35,7 @@ impl Perturbed {
                 let model = Spherical::sample(n, &mut draws);
                 for &lambda in sizes {
                     values.push(model.at(beta, lambda));
-                    breathe(1000 * n).await;
+                    yield_if_due(1000 * n).await;
                 }
             }
             Self::Sk { t } => {
@@ -54,7 +54,7 @@ impl Perturbed {
                     let [log_z, m] = counts.solve(beta, -beta * lambda);
                     values.push([-log_z / (spins * beta), m]);
                 }
-                breathe(n * n).await;
+                yield_if_due(n * n).await;
             }
         }
         Ok(values)

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::axis::Scale;
 use super::legend::Legend;
 use super::marks::Plot;
-use super::scene::{Frame, Image, Point, Recorder, Recording, Scene, Shape, UNITS, units};
+use super::scene::{Frame, Image, Point, Primitive, Recorder, Recording, Scene, UNITS, units};
 use super::text::width;
 use super::theme::{Ink, Theme};
 use super::{Figure, Heatmap};
@@ -72,7 +72,7 @@ impl Sheet<'_> {
     }
 
     fn image(&self, frame: Frame, image: Image) {
-        self.recording.shapes.borrow_mut().push(Shape::Image { frame, image });
+        self.recording.shapes.borrow_mut().push(Primitive::Image { frame, image });
     }
 
     fn widest(&self, scale: &Scale) -> f64 {

@@ -63,7 +63,7 @@ impl From<BackendColor> for Paint {
     }
 }
 
-pub enum Shape {
+pub enum Primitive {
     /// `dash` holds the lengths of a stroke and a gap.
     Line {
         points: Vec<Point>,
@@ -100,7 +100,7 @@ pub enum Shape {
 pub struct Scene {
     pub width: f64,
     pub height: f64,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<Primitive>,
     /// The plot inside its axes.
     pub frame: Frame,
     pub x: Scale,
@@ -110,7 +110,7 @@ pub struct Scene {
 /// What has been drawn so far, and the dash pattern, which plotters' styles lack.
 #[derive(Default)]
 pub struct Recording {
-    pub shapes: RefCell<Vec<Shape>>,
+    pub shapes: RefCell<Vec<Primitive>>,
     pub dash: Cell<Option<[f64; 2]>>,
 }
 
@@ -130,7 +130,7 @@ fn pixels((x, y): BackendCoord) -> Point {
 }
 
 impl Recorder<'_> {
-    fn record(&self, shape: Shape) -> Drawn {
+    fn record(&self, shape: Primitive) -> Drawn {
         self.recording.shapes.borrow_mut().push(shape);
         Ok(())
     }
@@ -161,7 +161,7 @@ impl DrawingBackend for Recorder<'_> {
 
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, path: I, style: &S) -> Drawn {
         let (points, width) = (path.into_iter().map(pixels).collect(), f64::from(style.stroke_width()) / UNITS);
-        self.record(Shape::Line { points, paint: style.color().into(), width, dash: self.recording.dash.get() })
+        self.record(Primitive::Line { points, paint: style.color().into(), width, dash: self.recording.dash.get() })
     }
 
     fn draw_rect<S: BackendStyle>(&mut self, a: BackendCoord, b: BackendCoord, style: &S, fill: bool) -> Drawn {
@@ -170,11 +170,14 @@ impl DrawingBackend for Recorder<'_> {
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(&mut self, corners: I, style: &S) -> Drawn {
-        self.record(Shape::Polygon { points: corners.into_iter().map(pixels).collect(), paint: style.color().into() })
+        self.record(Primitive::Polygon {
+            points: corners.into_iter().map(pixels).collect(),
+            paint: style.color().into(),
+        })
     }
 
     fn draw_circle<S: BackendStyle>(&mut self, centre: BackendCoord, radius: u32, style: &S, _fill: bool) -> Drawn {
-        self.record(Shape::Disc {
+        self.record(Primitive::Disc {
             centre: pixels(centre),
             radius: f64::from(radius) / UNITS,
             paint: style.color().into(),
@@ -196,7 +199,7 @@ impl DrawingBackend for Recorder<'_> {
             VPos::Bottom => -0.35,
         };
         let spans = text::spans(markup);
-        self.record(Shape::Text {
+        self.record(Primitive::Text {
             spans,
             at: pixels(at),
             size,

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::Figure;
-use super::scene::{Frame, ITALIC_FONT, Paint, Point, Scene, Shape, UPRIGHT_FONT};
+use super::scene::{Frame, ITALIC_FONT, Paint, Point, Primitive, Scene, UPRIGHT_FONT};
 use super::text::{Span, plain};
 use super::theme::Theme;
 
@@ -53,20 +53,20 @@ fn listed(points: &[Point]) -> String {
     points.iter().map(|(x, y)| format!("{x:.2},{y:.2}")).collect::<Vec<_>>().join(" ")
 }
 
-fn element(shape: &Shape) -> String {
+fn element(shape: &Primitive) -> String {
     match shape {
-        Shape::Line { points, paint, width, dash } => {
+        Primitive::Line { points, paint, width, dash } => {
             let dash = dash.map(|[on, off]| format!(r#" stroke-dasharray="{on} {off}""#)).unwrap_or_default();
             let (points, stroke) = (listed(points), painted("stroke", paint));
             format!(r#"<polyline points="{points}" fill="none" {stroke} stroke-width="{width:.2}"{dash}/>"#)
         }
-        Shape::Polygon { points, paint } => {
+        Primitive::Polygon { points, paint } => {
             format!(r#"<polygon points="{}" {}/>"#, listed(points), painted("fill", paint))
         }
-        Shape::Disc { centre: (x, y), radius, paint } => {
+        Primitive::Disc { centre: (x, y), radius, paint } => {
             format!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {}/>"#, painted("fill", paint))
         }
-        Shape::Text { spans, at: (x, y), size, paint, align, drop, upward } => {
+        Primitive::Text { spans, at: (x, y), size, paint, align, drop, upward } => {
             let anchor = ["start", "middle", "end"][(2.0 * align) as usize];
             let (turn, fill, spans) =
                 (if *upward { " rotate(-90)" } else { "" }, painted("fill", paint), typeset(spans, *size));
@@ -74,7 +74,7 @@ fn element(shape: &Shape) -> String {
                 r#"<text transform="translate({x:.2} {y:.2}){turn}" y="{drop:.2}" font-size="{size:.2}" text-anchor="{anchor}" {fill}>{spans}</text>"#
             )
         }
-        Shape::Image { frame: Frame { left, top, width, height }, image } => format!(
+        Primitive::Image { frame: Frame { left, top, width, height }, image } => format!(
             r#"<image x="{left:.2}" y="{top:.2}" width="{width:.2}" height="{height:.2}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
             STANDARD.encode(super::png::encode(image, None, None))
         ),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Options;
 use super::entries::{Entries, check_claim};
@@ -179,10 +180,10 @@ pub async fn read(mut layout: Layout<'_>, options: Options) -> Result<Entries> {
 }
 
 /// Names that differ only in case, in a final full stop or in how an accent is coded are probably one site typed twice.
-fn refuse_look_alikes(ids: &Ids, fold: Option<fn(&str) -> String>) -> Result<()> {
+fn refuse_look_alikes(ids: &Ids) -> Result<()> {
     let mut seen = Ids::default();
     for (k, (name, line)) in ids.found.iter().enumerate() {
-        let folded = fold.filter(|_| !name.is_ascii()).map_or_else(|| name.to_ascii_lowercase(), |fold| fold(name));
+        let folded = name.nfkc().collect::<String>().to_lowercase();
         let place = seen.place(*line, format!("={}", folded.trim_end_matches('.')).into())?;
         if place < k {
             let (other, name, line) = (shortened(&ids.found[place].0), shortened(name), line.number);
@@ -226,21 +227,20 @@ fn number_distinct(entries: &mut Entries, ids: Ids, may_be_header: bool, options
             ));
         }
         if !options.distinct_names {
-            refuse_look_alikes(&ids, options.fold)?;
+            refuse_look_alikes(&ids)?;
         }
         (entries.n, entries.labels) = (ids.found.len(), ids.found.into_iter().map(|id| id.0.into_owned()).collect());
         entries.notes.push("The sites are the distinct names, in order of appearance.".into());
         return Ok(());
     };
-    // The keys sort as the numbers do, and 1 and 1.0 are one site.
-    let key = |value: f64| if value < 0.0 { !value.to_bits() } else { value.abs().to_bits() | 1 << 63 };
-    let mut sorted: Vec<(u64, f64)> = values.iter().map(|&value| (key(value), value)).collect();
-    super::entries::sort(&mut sorted);
-    sorted.dedup_by_key(|item| item.0);
-    entries.renumber(
-        &values.iter().map(|&value| sorted.partition_point(|item| item.0 < key(value)) as u32).collect::<Vec<u32>>(),
-    );
-    (entries.n, entries.labels) = (sorted.len(), sorted.iter().map(|item| item.1.to_string()).collect());
+    // 1 and 1.0 are one site.
+    let mut sorted = values.clone();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted.dedup();
+    let site = |&value: &f64| sorted.partition_point(|&other| other < value) as u32;
+    entries.renumber(&values.iter().map(site).collect::<Vec<u32>>());
+    entries.n = sorted.len();
+    entries.labels = sorted.iter().map(f64::to_string).collect();
     entries.notes.push("The sites are the distinct numbers, sorted.".into());
     Ok(())
 }

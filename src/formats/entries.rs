@@ -4,7 +4,7 @@ use super::Read;
 use crate::error::{Error, Result, refuse, typed};
 use crate::model::limits::{MOST_LISTED_PAIRS, MOST_SITES};
 use crate::model::matrix::Matrix;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::settings::shortened;
 
 /// An entry and its mirror may differ by this fraction, which is rounding, and still count as equal.
@@ -49,11 +49,6 @@ pub fn check_claim(field: &str, n: u64, entries: u64) -> Result<()> {
     Ok(())
 }
 
-/// One copy of the sort serves every reader, which keeps the download small.
-pub fn sort(items: &mut [(u64, f64)]) {
-    items.sort_unstable_by_key(|item| item.0);
-}
-
 impl Entries {
     pub fn count(&self) -> u64 {
         self.items.len() as u64
@@ -81,8 +76,8 @@ impl Entries {
             let (i, j) = (*key >> 32, *key & 0xffff_ffff);
             *key = i.min(j) << 33 | i.max(j) << 1 | u64::from(i > j);
         }
-        sort(&mut items);
-        breathe(50 * items.len().min(1 << 20)).await;
+        items.sort_unstable_by_key(|item| item.0);
+        yield_if_due(50 * items.len().min(1 << 20)).await;
         let pairs = || items.chunk_by(|a, b| a.0 >> 1 == b.0 >> 1);
         let has_both = |group: &[(u64, f64)]| group[0].0 != group[group.len() - 1].0;
         let is_implied = mirror == Mirror::Implied || (mirror != Mirror::Zero && !pairs().any(has_both));
@@ -119,7 +114,7 @@ impl Entries {
             if value != 0.0 {
                 matrix.push(i, j, value);
             }
-            breathe(20).await;
+            yield_if_due(20).await;
         }
 
         if repeats > 0 {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result};
-use crate::numeric::pace::{Progress, breathe};
+use crate::numeric::pace::{Progress, yield_if_due};
 use crate::settings::Input;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<'a> Lines<'a> {
     pub async fn read(&mut self) -> Option<Line<'a>> {
         let line = self.next()?;
         (self.progress)(0.9 * (1.0 - self.rest.len() as f64 / self.length as f64));
-        breathe(50 + 5 * line.text.len()).await;
+        yield_if_due(50 + 5 * line.text.len()).await;
         Some(line)
     }
 

@@ -35,9 +35,6 @@ pub struct Options {
     pub decimal_comma: bool,
     /// Accepts names that look alike as different sites.
     pub distinct_names: bool,
-    /// Lower-cases and normalises a name that is not ASCII, to find look-alikes. The tables for that are
-    /// large, so they are the platform's.
-    pub fold: Option<fn(&str) -> String>,
     /// Refuses a negative entry, and reports that the diagonal is dropped.
     pub as_variances: bool,
 }

@@ -1,8 +1,8 @@
-//! NumPy's .npy files, for a square array of real numbers. A general reader would add a seventh to the download.
+//! NumPy's .npy files, for a square array of real numbers.
 
 use super::entries::{Entries, Mirror, check_claim};
 use crate::error::{Error, Result, refuse};
-use crate::numeric::pace::{Progress, breathe};
+use crate::numeric::pace::{Progress, yield_if_due};
 use crate::settings::shortened;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
@@ -66,7 +66,7 @@ pub async fn read(bytes: &[u8], progress: Progress<'_>) -> Result<Entries> {
             }
         }
         progress(0.9 * a as f64 / n as f64);
-        breathe(10 * entries.n).await;
+        yield_if_due(10 * entries.n).await;
     }
     Ok(entries)
 }

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::error::Typed;
 use crate::model::limits::{MOST_FILE_ROWS, check_pairs};
 use crate::model::matrix::Matrix;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// Refuses a matrix whose file would pass about 256 MB.
 pub fn check_file_rows(pairs: u64) -> Result<()> {
@@ -19,7 +19,7 @@ pub async fn matrix_market(matrix: &Matrix, comment: &str) -> String {
     let mut text = format!("%%MatrixMarket matrix coordinate real symmetric\n% {comment}\n{n} {n} {count}\n");
     for (i, j, value) in matrix.entries() {
         let _ = writeln!(text, "{} {} {}", j + 1, i + 1, Typed(value));
-        breathe(100).await;
+        yield_if_due(100).await;
     }
     text
 }
@@ -37,7 +37,7 @@ pub async fn site_table(lists: &[(&str, &[f64])], constants: &[(&str, &str)]) ->
             let _ = write!(text, ",{}", Typed(values[site]));
         }
         constants.iter().for_each(|(_, value)| text.extend([",", value]));
-        breathe(200).await;
+        yield_if_due(200).await;
     }
     text + "\n"
 }

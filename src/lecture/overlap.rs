@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use libm::{exp, log};
 
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::Draws;
 
 /// The quadrature leaves out what lies this far below the peak, in logs.
@@ -61,7 +61,7 @@ impl Event {
                     total += dx * dy * dz * weight(room - (z - x * y) * (z - x * y));
                 }
             }
-            breathe(300_000).await;
+            yield_if_due(300_000).await;
         }
         let ratio =
             |j: usize| libm::lgamma(n as f64 / 2.0) - libm::lgamma((n - j) as f64 / 2.0) - j as f64 / 2.0 * log(PI);

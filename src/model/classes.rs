@@ -8,7 +8,7 @@ use crate::numeric::sums::sum;
 
 /// Which sites belong to which class.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+pub enum Arrangement {
     /// Each class is the next `sizes[a]` sites.
     InOrder,
     /// The class is the distance from the nearer end; the last class is the whole middle.
@@ -21,7 +21,7 @@ pub type Product<'a> = Box<dyn FnMut(&[f64], &mut [f64]) + 'a>;
 /// S, acting on vectors that are constant on each class.
 pub struct Classes<'a> {
     pub n: usize,
-    pub layout: Layout,
+    pub arrangement: Arrangement,
     /// The number of sites in each class.
     pub sizes: Vec<f64>,
     /// S 1.
@@ -39,7 +39,7 @@ impl<'a> Classes<'a> {
         let product = Box::new(|v: &[f64], out: &mut [f64]| out[0] = v[0]);
         Self {
             n,
-            layout: Layout::InOrder,
+            arrangement: Arrangement::InOrder,
             sizes: vec![n as f64],
             row_sums: vec![1.0],
             cost: 20,
@@ -66,18 +66,18 @@ impl<'a> Classes<'a> {
     /// Writes each class's value at all of its sites.
     pub fn spread<T: Copy>(&self, of_class: impl Fn(usize) -> T, sites: &mut [T]) {
         let sites = &mut sites[..self.n];
-        match self.layout {
-            Layout::InOrder if self.count() == self.n => {
+        match self.arrangement {
+            Arrangement::InOrder if self.count() == self.n => {
                 sites.iter_mut().enumerate().for_each(|(a, site)| *site = of_class(a));
             }
-            Layout::InOrder => {
+            Arrangement::InOrder => {
                 let mut start = 0;
                 for (a, &size) in self.sizes.iter().enumerate() {
                     sites[start..start + size as usize].fill(of_class(a));
                     start += size as usize;
                 }
             }
-            Layout::Mirrored => {
+            Arrangement::Mirrored => {
                 let middle = self.count() - 1;
                 sites[middle..self.n - middle].fill(of_class(middle));
                 for a in 0..middle {

@@ -14,7 +14,7 @@ use super::tiling::Tiling;
 use crate::Result;
 
 use crate::numeric::kernels::{LANES, variates};
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Key, Purpose};
 
 /// Entries sampled between two pauses.
@@ -53,7 +53,7 @@ impl Disorder {
             let z = &mut values[entries.clone()];
             variates::at_pairs(self.0, model.law(), &rows, &graph.pattern.cols()[entries.clone()], z);
             z.iter_mut().zip(&graph.variances[entries]).for_each(|(z, &variance)| *z *= deviation(t, variance));
-            breathe(6 * rows.len()).await;
+            yield_if_due(6 * rows.len()).await;
         }
         Ok(values)
     }
@@ -83,7 +83,7 @@ impl Disorder {
                     None => self.sample(model, &mut batch),
                 }
                 visit(&batch);
-                breathe(10 * batch.values.len()).await;
+                yield_if_due(10 * batch.values.len()).await;
                 batch.clear();
             }
         }
@@ -189,7 +189,7 @@ impl<'a> Couplings<'a> {
                     Sums::Narrow(pairs) => graph.graph().pattern.multiply(values, x, y, pairs),
                     Sums::Wide(pairs) => graph.graph().pattern.multiply(values, x, y, pairs),
                 }
-                breathe(values.len() + 5 * x.len()).await;
+                yield_if_due(values.len() + 5 * x.len()).await;
             }
         }
     }

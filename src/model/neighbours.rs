@@ -6,7 +6,7 @@ use super::limits::reserve;
 use super::matrix::Matrix;
 use super::profile::Profile;
 use crate::Result;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 pub struct Neighbours {
     starts: Vec<u32>,
@@ -77,7 +77,7 @@ async fn each_row(profile: &Profile, mut visit: impl FnMut(&Matrix)) -> Result<(
         row.clear();
         entries.append_row(i, 0..profile.n(), &mut row);
         visit(&row);
-        breathe(20 + 8 * row.values.len()).await;
+        yield_if_due(20 + 8 * row.values.len()).await;
     }
     Ok(())
 }

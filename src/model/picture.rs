@@ -12,7 +12,7 @@ use super::limits::{MOST_STRUCTURED_PAIRS, check_pairs};
 use super::matrix::Matrix;
 use super::profile::{Entries, Profile};
 use crate::Result;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// `span` rows from `row` and `span` columns from `column`, in cells of `cell` x `cell` entries.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,7 +81,7 @@ impl Window {
                             false => structure.total(rows, cols),
                         };
                     }
-                    breathe(100 * self.cells() + 20 * self.cell).await;
+                    yield_if_due(100 * self.cells() + 20 * self.cell).await;
                 }
             }
             listed => {
@@ -91,7 +91,7 @@ impl Window {
                         row.clear();
                         listed.append_row(i, cols.clone(), &mut row);
                         self.add(&row, mirrored, &mut totals);
-                        breathe(20 + 10 * row.values.len()).await;
+                        yield_if_due(20 + 10 * row.values.len()).await;
                     }
                 }
             }

@@ -10,7 +10,7 @@ use super::profile::{Structure, deviation};
 use crate::Result;
 use crate::numeric::kernels::tiles::{CHUNK, Tile, add_product, stored_order};
 use crate::numeric::kernels::{LANES, variates};
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::Key;
 
 pub struct Tiling {
@@ -34,7 +34,7 @@ impl Tiling {
             let rows = row..structure.n().min(row + LANES);
             structure.diagonals(rows, &mut |run| runs.push((run.start as u32, run.end as u32)));
             runs.sort_unstable();
-            breathe(20 + 30 * runs.len()).await;
+            yield_if_due(20 + 30 * runs.len()).await;
             for (first, end) in runs.drain(..) {
                 match tiles.last_mut() {
                     Some(tile) if tile.row as usize == row && first <= tile.first + tile.count => {
@@ -62,7 +62,7 @@ impl Tiling {
             for tile in &self.tiles[batch.tiles.clone()] {
                 sample_tile(structure, model, key, tile, &mut scratch, &mut values);
             }
-            breathe(30 * batch.values.len()).await;
+            yield_if_due(30 * batch.values.len()).await;
         }
         Ok(values)
     }
@@ -73,7 +73,7 @@ impl Tiling {
         for k in 0..self.batches.len() {
             let batch = &self.batches[if backwards { self.batches.len() - 1 - k } else { k }];
             add_product(&self.tiles[batch.tiles.clone()], &values[batch.values.clone()], x, y);
-            breathe(3 * batch.values.len()).await;
+            yield_if_due(3 * batch.values.len()).await;
         }
     }
 }

@@ -7,7 +7,7 @@
 //! a larger eigenvalue.
 
 use super::bisect;
-use super::pace::breathe;
+use super::pace::yield_if_due;
 use super::sums::dot;
 
 /// A symmetric matrix, known by its product.
@@ -44,7 +44,7 @@ pub async fn largest_eigenvalue(operator: &mut dyn Operator, start: Vec<f64>, sh
         let scale = 1.0 / beta;
         previous.iter_mut().for_each(|value| *value *= scale);
         std::mem::swap(&mut current, &mut previous);
-        breathe(operator.cost() + 3 * size).await;
+        yield_if_due(operator.cost() + 3 * size).await;
     }
 }
 

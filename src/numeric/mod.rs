@@ -1,7 +1,6 @@
 //! Numerical building blocks that know nothing of spin glasses.
 
 pub mod convolution;
-pub mod eigen;
 pub mod gaussian;
 pub mod kernels;
 pub mod lanczos;

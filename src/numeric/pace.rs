@@ -17,7 +17,7 @@ thread_local! {
 pub type Progress<'a> = &'a dyn Fn(f64);
 
 /// Accounts for about `nanoseconds` of work, and pauses once a slice is used up.
-pub async fn breathe(nanoseconds: usize) {
+pub async fn yield_if_due(nanoseconds: usize) {
     SPENT.set(SPENT.get().saturating_add(nanoseconds));
     poll_fn(|_| {
         if SPENT.get() < SLICE {

@@ -4,11 +4,11 @@
 //! h is tiny. Newton's method from above finds the largest root in a few steps.
 
 use crate::error::{Result, refuse};
-use crate::model::classes::{Classes, Layout};
+use crate::model::classes::{Arrangement, Classes};
 use crate::model::profile::Profile;
 
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::sums::{at_least, at_most, dot, largest};
 
 /// The residual, in units of [`scale`], at which q is accepted.
@@ -52,7 +52,7 @@ impl<'a> FixedPoint<'a> {
 
     /// Tells apart the sites of an open band to at least `depth` half-widths from its ends.
     pub fn deepen(&mut self, profile: &'a Profile, depth: usize) {
-        if self.classes.layout == Layout::Mirrored {
+        if self.classes.arrangement == Arrangement::Mirrored {
             let deeper = profile.classes(depth);
             if deeper.count() > self.q.len() {
                 self.q.resize(deeper.count(), self.q[self.q.len() - 1]);
@@ -64,7 +64,7 @@ impl<'a> FixedPoint<'a> {
     /// Whether merging the middle of an open band changed nothing: q has levelled off before it.
     fn middle_is_flat(&self) -> bool {
         let last = self.q.len() - 1;
-        self.classes.layout != Layout::Mirrored
+        self.classes.arrangement != Arrangement::Mirrored
             || self.classes.sizes[last] <= 2.0
             || (self.q[last * 3 / 4] - self.q[last]).abs() <= (1e-3 * self.q[last]).min(2e-11)
     }
@@ -86,7 +86,7 @@ async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f
         g.iter_mut().zip(&q).for_each(|(g, &q)| *g = table.g(q));
         classes.multiply(t, &g, &mut residual);
         residual.iter_mut().zip(&q).for_each(|(image, q)| *image -= q);
-        breathe(classes.cost + 20 * count).await;
+        yield_if_due(classes.cost + 20 * count).await;
         let error = largest(residual.iter().zip(&q).map(|(r, &q)| r.abs() / scale(q)));
         // Rounding in a very long row can keep the residual just above the tolerance.
         let is_stalled = error >= last_error && last_move <= 100.0 * TOLERANCE;
@@ -146,7 +146,7 @@ async fn newton_step(
             *direction = rest + kept * *direction;
             *pushed = *direction * b;
         }
-        breathe(classes.cost + 5 * count).await;
+        yield_if_due(classes.cost + 5 * count).await;
     }
     step
 }

@@ -1,19 +1,10 @@
 //! What the paper predicts: Walid Hachem, "The SK model with a sparse variance profile: free energy
 //! and AMP algorithm for TAP equations at high temperature" (arXiv:2604.25535).
 
-pub mod amp;
-pub mod belief_propagation;
-pub mod estimator;
 pub mod fixed_point;
 pub mod fluctuations;
 pub mod free_energy;
-pub mod non_backtracking;
-pub mod polynomial;
-pub mod precise;
 pub mod predicted_step;
-pub mod recursion;
-pub mod self_avoiding;
-pub mod settling;
 pub mod stability;
 pub mod state_evolution;
 

@@ -9,7 +9,7 @@ use wide::f32x8;
 
 use super::state_evolution::StateEvolution;
 use crate::numeric::kernels::elementary::{exp, total};
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// Standard deviations that each quadrature covers.
 const REACH: f64 = 4.8;
@@ -40,11 +40,11 @@ impl PredictedStep {
                 .or_insert_with(|| squared_change(q, previous, resolved, evolution.table.h()) / resolved);
             changes.push(gain * d.max(0.0));
             if self.gains.len() > known {
-                breathe(2000).await;
+                yield_if_due(2000).await;
             }
         }
         evolution.classes.multiply(evolution.t, &changes, &mut self.d);
-        breathe(evolution.classes.cost + 20 * changes.len()).await;
+        yield_if_due(evolution.classes.cost + 20 * changes.len()).await;
         mean
     }
 }

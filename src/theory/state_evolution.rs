@@ -2,7 +2,7 @@
 
 use crate::model::classes::Classes;
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 pub struct StateEvolution<'a> {
     pub classes: Classes<'a>,
@@ -39,7 +39,7 @@ impl<'a> StateEvolution<'a> {
             self.classes.multiply(self.t, &self.g, &mut self.q);
         }
         self.is_at_rest = self.q.iter().zip(&self.previous).all(|(q, last)| (q - last).abs() <= self.resolution * q);
-        breathe(self.classes.cost + 10 * self.g.len()).await;
+        yield_if_due(self.classes.cost + 10 * self.g.len()).await;
         true
     }
 }

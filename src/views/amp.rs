@@ -11,14 +11,14 @@ use crate::figure::heatmap::Colours;
 use crate::figure::text::{count, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 
+use crate::algorithms::amp::Amp;
+use crate::algorithms::settling::{AT_REST, Status};
 use crate::model::couplings::Disorder;
 use crate::model::profile::Recipe;
 use crate::numeric::means::MeanTable;
 use crate::numeric::sums::{largest, sum};
 use crate::settings::{H, Kind, LAW, Number, Parameter, SEED, Settings, T};
-use crate::theory::amp::Amp;
 use crate::theory::predicted_step::PredictedStep;
-use crate::theory::settling::{AT_REST, Status};
 use crate::{Law, Result};
 
 const BARS: usize = 32;

@@ -5,11 +5,11 @@ use super::averages::{line, measured, samples, with_error};
 use super::methods::{ITERATIONS, METHODS, RIVALS};
 use super::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::Result;
+use crate::algorithms::estimator::Method;
 use crate::experiments::amp_error::final_errors;
 use crate::experiments::family::Family;
 use crate::figure::{Axis, Figure, Ink, Style};
 use crate::settings::{H, LAW, Number, Parameter, SEED, Settings, T};
-use crate::theory::estimator::Method;
 
 const NEIGHBOURS: [usize; 6] = [4, 8, 12, 16, 24, 32];
 

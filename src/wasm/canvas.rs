@@ -7,7 +7,7 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d as Context, ImageData, OffscreenCanvas, OffscreenCanvasRenderingContext2d};
 
-use crate::figure::scene::{Frame, ITALIC_FONT, Image, Paint, Point, Scene, Shape, UPRIGHT_FONT};
+use crate::figure::scene::{Frame, ITALIC_FONT, Image, Paint, Point, Primitive, Scene, UPRIGHT_FONT};
 use crate::figure::text::Span;
 
 type Painted = Result<(), JsValue>;
@@ -19,7 +19,7 @@ pub fn paint(scene: &Scene, context: &Context, density: f64) -> Painted {
     context.set_line_join("round");
     for shape in &scene.shapes {
         match shape {
-            Shape::Line { points, paint, width, dash } => {
+            Primitive::Line { points, paint, width, dash } => {
                 trace(context, points);
                 context.set_global_alpha(paint.opacity);
                 context.set_stroke_style_str(&paint.hex());
@@ -28,23 +28,23 @@ pub fn paint(scene: &Scene, context: &Context, density: f64) -> Painted {
                     .set_line_dash(&dash.iter().flatten().map(|&length| JsValue::from(length)).collect::<Array>())?;
                 context.stroke();
             }
-            Shape::Polygon { points, paint } => {
+            Primitive::Polygon { points, paint } => {
                 trace(context, points);
                 fill_with(context, paint).fill();
             }
-            Shape::Disc { centre, radius, paint } => {
+            Primitive::Disc { centre, radius, paint } => {
                 context.begin_path();
                 context.arc(centre.0, centre.1, *radius, 0.0, TAU)?;
                 fill_with(context, paint).fill();
             }
-            Shape::Text { spans, at, size, paint, align, drop, upward } => {
+            Primitive::Text { spans, at, size, paint, align, drop, upward } => {
                 context.save();
                 context.translate(at.0, at.1)?;
                 context.rotate(if *upward { -FRAC_PI_2 } else { 0.0 })?;
                 write(fill_with(context, paint), spans, *size, *align, *drop)?;
                 context.restore();
             }
-            Shape::Image { frame, image } => stretch(context, image, frame, density)?,
+            Primitive::Image { frame, image } => stretch(context, image, frame, density)?,
         }
     }
     Ok(())

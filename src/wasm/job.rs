@@ -4,14 +4,14 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Poll;
 
-use js_sys::{JsString, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::plan::Plan;
 use super::{input, output};
 use crate::Result;
 use crate::calls::{Call, reading_options};
-use crate::formats::{Options, check_file_size, read_matrix};
+use crate::formats::{check_file_size, read_matrix};
 use crate::numeric::pace::advance;
 use crate::views::Outlet;
 
@@ -42,9 +42,8 @@ impl Job {
     /// Reads a matrix from the bytes of a file, which are not copied until the work starts.
     pub fn read(bytes: Uint8Array, options: &JsValue) -> Result<Job> {
         check_file_size(bytes.length() as usize)?;
-        let fold = |name: &str| JsString::from(name).normalize("NFKC").to_lower_case().into();
-        let (options, outlet) =
-            (Options { fold: Some(fold), ..reading_options(&input::read(options))? }, Rc::<Outlet>::default());
+        let options = reading_options(&input::read(options))?;
+        let outlet = Rc::<Outlet>::default();
         let own = outlet.clone();
         let work = Box::pin(async move {
             read_matrix(&bytes.to_vec(), options, &|done| own.progress.set(done)).await.map(output::read)

@@ -1,8 +1,8 @@
 //! Theorem 5's iteration, its verdict, and its predicted step.
 
-use glasslab::theory::estimator::Estimate;
+use glasslab::algorithms::estimator::Run;
+use glasslab::algorithms::settling::Status;
 use glasslab::theory::predicted_step::squared_change;
-use glasslab::theory::settling::Status;
 use glasslab::{Disorder, Iteration, Method, Profile, Shape, finish};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -10,7 +10,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use crate::naive;
 use crate::support::*;
 
-fn run(profile: &Profile, t: f64, h: f64, seed: u32, iterations: usize) -> Estimate {
+fn run(profile: &Profile, t: f64, h: f64, seed: u32, iterations: usize) -> Run {
     finish(glasslab::amp(
         &model(profile, t, h),
         Disorder::new(seed, 0),
@@ -57,7 +57,7 @@ fn the_status_foretells_what_more_steps_do() {
     let (mut settled, mut oscillating) = (0, 0);
     for (n, seed) in [500, 4000].into_iter().flat_map(|n| (1..=20).map(move |seed| (n, seed))) {
         let [now, later, next] = [150, 1000, 1001].map(|iterations| run(&band(n, 16), 0.6, 0.3, seed, iterations));
-        let apart = |a: &Estimate, b: &Estimate| a.m.iter().zip(&b.m).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+        let apart = |a: &Run, b: &Run| a.m.iter().zip(&b.m).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
         settled += usize::from(now.status == Status::Settled);
         oscillating += usize::from(now.status == Status::Oscillating);
         assert!(now.status != Status::Settled || apart(&now, &later) < 1e-3);

@@ -1,6 +1,6 @@
 //! Figures survive any data, keep their marks inside the frame, and keep text as text.
 
-use glasslab::figure::scene::Shape;
+use glasslab::figure::scene::Primitive;
 use glasslab::figure::text::{number, plain, spans, width};
 use glasslab::figure::theme::Theme;
 use glasslab::figure::{Axis, Figure, Ink, Series, Style};
@@ -18,11 +18,11 @@ pub fn assert_fits(figure: &Figure) {
         assert!(!scene.x.ticks.is_empty() && !scene.y.ticks.is_empty(), "{} has an axis without ticks", figure.title);
         for shape in &scene.shapes {
             match shape {
-                Shape::Line { points, .. } | Shape::Polygon { points, .. } => {
+                Primitive::Line { points, .. } | Primitive::Polygon { points, .. } => {
                     assert!(points.iter().copied().all(is_inside))
                 }
-                Shape::Disc { centre, .. } => assert!(is_inside(*centre)),
-                Shape::Text { spans, at, size, align, upward, .. } => {
+                Primitive::Disc { centre, .. } => assert!(is_inside(*centre)),
+                Primitive::Text { spans, at, size, align, upward, .. } => {
                     let length: f64 = spans.iter().map(|span| width(&span.text) * span.size() * size).sum();
                     let end = |along: f64| {
                         if *upward { (at.0, at.1 - along * length) } else { (at.0 + along * length, at.1) }
@@ -34,7 +34,7 @@ pub fn assert_fits(figure: &Figure) {
                         scene.width
                     );
                 }
-                Shape::Image { .. } => {}
+                Primitive::Image { .. } => {}
             }
         }
     }
@@ -71,7 +71,7 @@ fn a_curve_is_cut_at_the_frame_and_broken_at_a_gap() {
     let curves = scene
         .shapes
         .iter()
-        .filter_map(|shape| if let Shape::Line { points, width: 2.0, .. } = shape { Some(points) } else { None });
+        .filter_map(|shape| if let Primitive::Line { points, width: 2.0, .. } = shape { Some(points) } else { None });
     let expected = [(0.0, 0.5), (0.25, 1.0), (0.7, 0.1), (0.8, 0.2)].map(|(x, y)| scene.frame.at(x, y));
     assert_eq!(curves.clone().count(), 2);
     assert_all_close(

@@ -2,10 +2,10 @@
 //!
 //! `fingerprint` pins W bit for bit, and `values` pin which samples an average uses. The other numbers are from `tests/bench/oracle.py`, on that W.
 
+use glasslab::algorithms::settling::Status;
 use glasslab::calls::{Answer, Call};
 use glasslab::link::Link;
 use glasslab::settings::attributes;
-use glasslab::theory::settling::Status;
 use glasslab::{finish, views};
 use serde_json::Value;
 use wasm_bindgen_test::wasm_bindgen_test;

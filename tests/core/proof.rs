@@ -1,6 +1,6 @@
 //! The views of "Inside the proof", against values measured independently with NumPy.
 
-use glasslab::theory::polynomial::Polynomial;
+use glasslab::proof::polynomial::Polynomial;
 use glasslab::views::{self, Report};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;

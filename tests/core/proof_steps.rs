@@ -5,7 +5,7 @@ use glasslab::experiments::chain::Chain;
 use glasslab::experiments::interpolation::Interpolation;
 use glasslab::experiments::norm::spectral_norm;
 use glasslab::numeric::means::MeanTable;
-use glasslab::theory::polynomial::Polynomial;
+use glasslab::proof::polynomial::Polynomial;
 use glasslab::truth::exact::{Plan, Want};
 use glasslab::{Disorder, Matrix, Model, Profile, finish};
 use wasm_bindgen_test::wasm_bindgen_test;

@@ -1,7 +1,7 @@
 //! The theorems against the truth. Expected values were measured independently, with NumPy.
 
+use glasslab::algorithms::settling::Status;
 use glasslab::numeric::statistics::{controlled_mean, mean};
-use glasslab::theory::settling::Status;
 use glasslab::truth::exact::{Plan, Want};
 use glasslab::views::Value;
 use glasslab::{Disorder, Iteration, Method, Profile, finish};
@@ -110,7 +110,7 @@ fn estimate(
     h: f64,
     seed: u32,
     iteration: Iteration,
-) -> glasslab::theory::estimator::Estimate {
+) -> glasslab::algorithms::estimator::Run {
     finish(glasslab::amp(&model(profile, t, h), Disorder::new(seed, 0), iteration, &|_| ())).unwrap()
 }
 

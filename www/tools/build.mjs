@@ -2,7 +2,6 @@
 
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import sevenZip from "7z-wasm";
 import * as esbuild from "esbuild";
 import { page } from "./page.mjs";
 import { run, TARGET } from "./shell.mjs";
@@ -31,16 +30,6 @@ function compile() {
     run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, "-Oz", "--strip-debug", "--output", OPTIMISED);
   }
   return readFileSync(OPTIMISED);
-}
-
-/** As xz, which is a sixth smaller than gzip even with its decoder.
- * @param {Uint8Array} module */
-async function pack(module) {
-  const archiver = await sevenZip({ print() {} });
-  archiver.FS.writeFile("module", module);
-  // WebAssembly's instructions have no alignment, hence pb=0.
-  archiver.callMain(["a", "module.xz", "module", "-mx=9", "-m0=LZMA2:pb=0:fb=273"]);
-  return Buffer.from(archiver.FS.readFile("module.xz")).toString("base64");
 }
 
 /** @type {esbuild.Plugin} */
@@ -74,7 +63,7 @@ async function bundle(entry, options) {
 
 export async function build() {
   const define = {
-    PACKED_WASM: JSON.stringify(await pack(compile())),
+    PACKED_WASM: JSON.stringify(gzipSync(compile(), { level: 9 }).toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")),
   };
   const entry = "export declare function createLab(options?: LabOptions): Promise<Lab>;\n";

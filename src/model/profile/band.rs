@@ -7,7 +7,7 @@ use wide::f32x16;
 use super::structure::{Structure, deviation, differences};
 use crate::error::{Result, refuse};
 use crate::model::assumptions::Extremes;
-use crate::model::classes::{Classes, Layout};
+use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::check_sites;
 use crate::numeric::convolution::Convolution;
 use crate::numeric::sums::{running_totals, sum};
@@ -111,7 +111,7 @@ impl Band {
         sizes.push(middle as f64);
         Classes {
             n,
-            layout: Layout::Mirrored,
+            arrangement: Arrangement::Mirrored,
             sizes,
             row_sums,
             cost: (edge + w) * w.min(100) / 3 + 50,

@@ -7,7 +7,7 @@ use wide::f32x16;
 use super::structure::{Structure, deviation, overlap};
 use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Extremes;
-use crate::model::classes::{Classes, Layout};
+use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_BLOCKS, MOST_SITES};
 use crate::numeric::kernels::LANES;
 use crate::numeric::sums::largest;
@@ -150,7 +150,7 @@ impl Structure for Blocks {
         let cost = 20 + 2 * self.count() * self.count();
         Classes {
             n: self.n(),
-            layout: Layout::InOrder,
+            arrangement: Arrangement::InOrder,
             sizes,
             row_sums: self.row_sums(),
             cost,

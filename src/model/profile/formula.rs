@@ -5,7 +5,7 @@ use super::graph::Graph;
 use crate::error::{Result, refuse, typed};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// What rounding can leave of a 0, or of the difference between f(x, y) and f(y, x).
 const ROUNDING: f64 = 1e-12;
@@ -49,7 +49,7 @@ pub async fn evaluate(n: usize, formula: &str) -> Result<Graph> {
                 matrix.push(i, j, value / n as f64);
             }
         }
-        breathe(ys.len() * (10 + 3 * formula.len())).await;
+        yield_if_due(ys.len() * (10 + 3 * formula.len())).await;
     }
     Graph::of_variances(matrix, false).await
 }

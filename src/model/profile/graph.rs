@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::rows::into_rows;
 use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Extremes;
-use crate::model::classes::{Classes, Layout};
+use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
 use crate::numeric::kernels::sparse::Pattern;
@@ -93,7 +93,7 @@ impl Graph {
         let (mut rounded, mut rounded_pairs) = (Vec::new(), Vec::<[f32; 2]>::new());
         Classes {
             n,
-            layout: Layout::InOrder,
+            arrangement: Arrangement::InOrder,
             sizes: vec![1.0; n],
             row_sums: self.row_sums.clone(),
             cost: self.variances.len() + 5 * n,

@@ -27,7 +27,7 @@ use super::classes::Classes;
 use super::limits::{MOST_LISTED_PAIRS, MOST_STRUCTURED_PAIRS, check_pairs};
 use super::matrix::Matrix;
 use crate::Result;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use band::Band;
 use blocks::Blocks;
 use lattice::Lattice;
@@ -196,7 +196,7 @@ impl Profile {
         for i in 0..n {
             let before = matrix.values.len();
             entries.append_row(i, 0..n, &mut matrix);
-            breathe(20 + 5 * (matrix.values.len() - before)).await;
+            yield_if_due(20 + 5 * (matrix.values.len() - before)).await;
         }
         Ok(matrix)
     }

@@ -7,7 +7,7 @@ use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Extremes;
 use crate::model::limits::{MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Draws, Key, Purpose};
 
 pub fn check_erdos_renyi(n: usize, degree: f64) -> Result<()> {
@@ -36,7 +36,7 @@ pub async fn erdos_renyi(n: usize, degree: f64, seed: u32) -> Result<Graph> {
                 ahead += 1 + jump();
             }
             ahead -= length;
-            breathe(5 + 20 * (matrix.values.len() - before)).await;
+            yield_if_due(5 + 20 * (matrix.values.len() - before)).await;
         }
     }
     Graph::of_variances(matrix, false).await
@@ -94,7 +94,7 @@ impl Regular {
             for i in 0..n {
                 let partners = (i + 1..n).filter(|&j| !is_missing[i * n + j]);
                 partners.for_each(|j| matrix.push(i, j, variance));
-                breathe(20 * (n - i)).await;
+                yield_if_due(20 * (n - i)).await;
             }
         } else {
             matrix.values = vec![variance; edges.len()];
@@ -114,7 +114,7 @@ async fn pairing(n: usize, degree: usize, draws: &mut Draws) -> Vec<Edge> {
             let a = ends.pop().expect("two ends for each pair");
             pairs.push(edge(a, ends.swap_remove(draws.below(ends.len()))));
         }
-        breathe(20 * CHUNK).await;
+        yield_if_due(20 * CHUNK).await;
     }
     pairs
 }
@@ -138,7 +138,7 @@ async fn take_faulty(n: usize, edges: &mut Vec<Edge>) -> Vec<Edge> {
                 faulty.push((a, b));
             }
         }
-        breathe(30 * CHUNK).await;
+        yield_if_due(30 * CHUNK).await;
     }
     edges.truncate(kept);
     faulty
@@ -153,7 +153,7 @@ async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<Ve
     let mut present = FxHashSet::default();
     for edges in edges.chunks(CHUNK) {
         present.extend(edges.iter().filter(|&&(a, b)| is_involved[a as usize] || is_involved[b as usize]).copied());
-        breathe(30 * CHUNK).await;
+        yield_if_due(30 * CHUNK).await;
     }
     for (a, b) in faulty {
         (0..1000).find_map(|_| {
@@ -170,7 +170,7 @@ async fn simple_pairing(n: usize, degree: usize, draws: &mut Draws) -> Option<Ve
             edges.push(new[1]);
             Some(())
         })?;
-        breathe(300).await;
+        yield_if_due(300).await;
     }
     Some(edges)
 }

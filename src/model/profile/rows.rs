@@ -7,7 +7,7 @@ use crate::error::{Error, Result, typed};
 use crate::model::limits::reserve;
 use crate::model::matrix::Matrix;
 use crate::numeric::kernels::sparse::Pattern;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// About how many entries a window holds.
 const WINDOW: u64 = 1 << 15;
@@ -44,7 +44,7 @@ pub async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
             }
         };
         filling.add(entries, (window as u32) << shift, 1 << shift, &mut cols, &mut values)?;
-        breathe(5 * entries.len() + (10 << shift)).await;
+        yield_if_due(5 * entries.len() + (10 << shift)).await;
     }
     cols.truncate(filling.kept);
     values.truncate(filling.kept);
@@ -61,7 +61,7 @@ async fn partition(rows: &[u32], cols: &[u32], values: &[f64], shift: u32, mut n
             entries[*place] = upper(row, col, value);
             *place += 1;
         }
-        breathe(3 * chunk).await;
+        yield_if_due(3 * chunk).await;
     }
     Ok(entries)
 }

@@ -8,7 +8,7 @@ use libm::exp;
 use wide::f64x2;
 
 use super::{Banded, Moments, moments};
-use crate::numeric::pace::{Progress, breathe};
+use crate::numeric::pace::{Progress, yield_if_due};
 
 /// A sum this far below its bound may have lost terms to underflow.
 const UNSAFE: f64 = 1e-250;
@@ -146,7 +146,7 @@ pub async fn solve(spins: Banded<'_>, out: Moments<'_>, progress: Progress<'_>) 
             high.fill(1.0);
             marginals(own.insert(table), [&low, &high], &mut of_low, &mut of_high);
             (log_unit, z) = (energy + top, moments::first(&mut of_low, &mut moment[..block]));
-            breathe(15 * size * size).await;
+            yield_if_due(15 * size * size).await;
         }
         moments::first(&mut of_high, &mut moment[block..inner]);
         (inner..n).for_each(|k| moment[k] = spin(k) * z);
@@ -167,7 +167,7 @@ pub async fn solve(spins: Banded<'_>, out: Moments<'_>, progress: Progress<'_>) 
                 .for_each(|(total, (weight, low))| *total += factor * high * weight * low);
         }
         progress(f64::from(state) / f64::from(states));
-        breathe(size * size / 5 + 300).await;
+        yield_if_due(size * size / 5 + 300).await;
     }
 
     out.m.iter_mut().zip(&totals.m).for_each(|(m, total)| *m = total / totals.z);

@@ -1,7 +1,7 @@
 //! Splits a graph into its components, and orders each so that coupled sites lie close together.
 
 use crate::model::neighbours::Neighbours;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// Where site k of n goes when a ring is folded into the order 0, n - 1, 1, n - 2, ...
 pub fn folded(k: usize, n: usize) -> usize {
@@ -72,7 +72,7 @@ impl Search<'_> {
                     |&site: &u32| std::mem::replace(&mut self.visited_in[site as usize], self.round) != self.round;
                 order.extend(self.graph.around(site).map(|(other, _)| other as u32).filter(is_new));
                 order[start..].sort_unstable_by_key(degree);
-                breathe(30 + 5 * self.graph.row(site).len()).await;
+                yield_if_due(30 + 5 * self.graph.row(site).len()).await;
             }
             if order.len() == level.end {
                 let far_site = order[level].iter().copied().min_by_key(degree).unwrap_or(root);

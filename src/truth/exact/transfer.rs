@@ -10,7 +10,7 @@ use wide::f64x2;
 
 use super::transfer_step::{Step, from_log, times};
 use super::{Banded, Moments, moments};
-use crate::numeric::pace::{Progress, breathe};
+use crate::numeric::pace::{Progress, yield_if_due};
 use crate::numeric::sums::Compensated;
 
 /// The steps need at least one near spin and one that leaves.
@@ -79,7 +79,7 @@ impl<const LOG: bool> Walker<LOG> {
         self.drift += 2.0 * (divisor - spins.fields[k].abs()) + 1.0;
         apply(&self.step, &self.table, &mut self.spare);
         std::mem::swap(&mut self.table, &mut self.spare);
-        breathe(100 + if LOG { 20 * self.table.len() } else { self.table.len() / 4 }).await;
+        yield_if_due(100 + if LOG { 20 * self.table.len() } else { self.table.len() / 4 }).await;
     }
 }
 

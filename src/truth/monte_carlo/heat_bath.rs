@@ -12,7 +12,7 @@ use crate::model::neighbours::Neighbours;
 use crate::numeric::kernels::LANES;
 use crate::numeric::kernels::elementary::tanh;
 use crate::numeric::kernels::gather::Terms;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::Draws;
 
 /// Sites updated together. None is coupled to another, so the processor can overlap their work.
@@ -75,7 +75,7 @@ impl HeatBath {
                 batches.resize(batches.len().max(batch + 1), Vec::new());
                 batches[batch].push(site as u32);
                 batch_of.push(batch);
-                breathe(100 + neighbours.row(site).len()).await;
+                yield_if_due(100 + neighbours.row(site).len()).await;
             }
             schedule.push((batches.concat(), batches.iter().map(|batch| batch.len() as u8).collect()));
         }
@@ -90,7 +90,7 @@ impl HeatBath {
                 *row = place..start + window.len() as u32;
             }
             links[start as usize..][..window.len()].copy_from_slice(&window);
-            breathe(2 * window.len()).await;
+            yield_if_due(2 * window.len()).await;
             window.clear();
         }
         Self {
@@ -145,7 +145,7 @@ impl HeatBath {
                 work += batch.len() * (20 + self.row(batch[0] as usize).len());
             }
             chains.energies.iter_mut().zip(change.to_array()).for_each(|(energy, change)| *energy += f64::from(change));
-            breathe(work).await;
+            yield_if_due(work).await;
         }
     }
 

@@ -8,13 +8,13 @@ use crate::model::couplings::Disorder;
 use crate::model::neighbours::Neighbours;
 use crate::numeric::gaussian::Means;
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::statistics::{Estimate, share_range};
 use crate::numeric::sums::largest;
+use crate::proof::polynomial::{HIGHEST_DEGREE, LEMMA_10_ERROR, Polynomial, WIDEST};
+use crate::proof::precise::{Activation, iterates};
+use crate::proof::self_avoiding::{PATH_COST, Paths};
 use crate::settings::{H, LAW, Number, Parameter, SEED, Settings, T};
-use crate::theory::polynomial::{HIGHEST_DEGREE, LEMMA_10_ERROR, Polynomial, WIDEST};
-use crate::theory::precise::{Activation, iterates};
-use crate::theory::self_avoiding::{PATH_COST, Paths};
 use crate::views::averages::{measured, samples};
 use crate::views::claims::claimed;
 use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
@@ -80,7 +80,7 @@ impl Survey for PolynomialView {
                 let polynomial = fitted(&settings, degree);
                 let [value, slope] = polynomial.errors(settings.number("fitWidth"));
                 table.push(&[degree as f64, value, slope, polynomial.errors(1.0)[0]]);
-                breathe(1_000_000).await;
+                yield_if_due(1_000_000).await;
             }
             return Ok(());
         }
@@ -99,7 +99,7 @@ impl Survey for PolynomialView {
             let mut paths = Paths::new(&couplings, model.h(), &polynomial, &[]);
             for depth in 1..=if part == "averages" { PATH_DEPTH } else { 0 } {
                 fields.push((0..ROOTS).map(|root| paths.fields(root * model.n() / ROOTS, depth)[2]).collect());
-                breathe(ROOTS * DENSE * PATH_COST).await;
+                yield_if_due(ROOTS * DENSE * PATH_COST).await;
             }
             for x in fields {
                 let sums = x.iter().fold([0.0; 2], |[squares, sizes], x| [squares + x * x, sizes + x.abs()]);

@@ -6,7 +6,7 @@ use crate::error::{Result, refuse};
 use crate::figure::text::{count, fixed, from_log10, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style, spaced};
 use crate::lecture::overlap::{Event, rate};
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Key, Purpose};
 use crate::numeric::statistics::Estimate;
 use crate::settings::{Number, Parameter, SEED, Settings};
@@ -110,7 +110,7 @@ impl Survey for Overlap {
                         BLOCK,
                         &mut Key::new(settings.seed(), Purpose::Toolbox, sample, 0).draws(),
                     ));
-                    breathe(150 * BLOCK).await;
+                    yield_if_due(150 * BLOCK).await;
                 }
                 return Ok(());
             }

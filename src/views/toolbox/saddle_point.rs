@@ -8,7 +8,7 @@ use crate::figure::text::{fixed, from_log10, number};
 use crate::figure::{Axis, Figure, Heatmap, Ink, Series, Style, spaced};
 use crate::lecture::signs::Signs;
 use crate::numeric::bisect;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::settings::{Number, Parameter, Settings};
 use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
 use crate::views::{Report, Tone};
@@ -55,7 +55,7 @@ impl Survey for SaddlePoint {
     async fn measure(Batch { settings, .. }: Batch, table: &mut Table) -> Result<()> {
         for x in spaced(LEFT, RIGHT, 121) {
             table.push(&[x, signs(&settings).correct_digits(x)]);
-            breathe(50 * settings.whole("n")).await;
+            yield_if_due(50 * settings.whole("n")).await;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::figure::text::{fixed, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style, spaced};
 use crate::lecture::wishart::{Wishart, density, edges, limit, limiting_spread, lipschitz};
 use crate::numeric::bisect;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Key, Purpose};
 use crate::numeric::statistics::{Estimate, share_range, spread};
 use crate::numeric::sums::largest;
@@ -66,7 +66,7 @@ impl Survey for WishartView {
                     table.push(&[(bin[0] + bin[1]) / 2.0, share / (bin[1] - bin[0])]);
                 }
             }
-            breathe(100 * d).await;
+            yield_if_due(100 * d).await;
         }
         Ok(())
     }

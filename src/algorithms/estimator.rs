@@ -45,7 +45,7 @@ impl Iteration {
 
 /// The end of a run.
 #[derive(Clone, Debug)]
-pub struct Estimate {
+pub struct Run {
     /// Tanh(x^iterations).
     pub m: Vec<f64>,
     pub status: Status,
@@ -57,7 +57,7 @@ pub struct Estimate {
 pub type Watch<'a> = Option<&'a mut dyn FnMut(&[f64])>;
 
 /// Runs exactly `iteration.iterations` steps.
-pub async fn amp(model: &Model, disorder: Disorder, iteration: Iteration, progress: Progress<'_>) -> Result<Estimate> {
+pub async fn amp(model: &Model, disorder: Disorder, iteration: Iteration, progress: Progress<'_>) -> Result<Run> {
     estimate(model, &MeanTable::new(model.h()), disorder, iteration, progress, None).await
 }
 
@@ -69,7 +69,7 @@ pub async fn estimate(
     iteration: Iteration,
     progress: Progress<'_>,
     mut watch: Watch<'_>,
-) -> Result<Estimate> {
+) -> Result<Run> {
     let Iteration { method, iterations, damping } = iteration;
     let onsager = match method {
         Method::Amp => Onsager::Expected,
@@ -84,7 +84,7 @@ pub async fn estimate(
         watch.iter_mut().for_each(|watch| watch(&m(&amp)));
         progress(done as f64 / iterations as f64);
     }
-    Ok(Estimate { m: m(&amp), status: amp.settling.status(), steps: amp.steps })
+    Ok(Run { m: m(&amp), status: amp.settling.status(), steps: amp.steps })
 }
 
 async fn propagate(
@@ -93,7 +93,7 @@ async fn propagate(
     iteration: Iteration,
     progress: Progress<'_>,
     mut watch: Watch<'_>,
-) -> Result<Estimate> {
+) -> Result<Run> {
     let (n, mut beliefs) = (model.n(), BeliefPropagation::new(model, disorder, iteration.damping).await?);
     let (mut settling, mut recent) = (Settling::new(n, iteration.iterations), [(); 3].map(|()| vec![0.0; padded(n)]));
     settling.damping = iteration.damping as f32;
@@ -107,5 +107,5 @@ async fn propagate(
         watch.iter_mut().for_each(|watch| watch(&m(x)));
         progress(done as f64 / iteration.iterations as f64);
     }
-    Ok(Estimate { m: m(&beliefs.fields), status: settling.status(), steps })
+    Ok(Run { m: m(&beliefs.fields), status: settling.status(), steps })
 }

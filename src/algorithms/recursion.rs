@@ -5,12 +5,12 @@ use std::ops::{Add, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut, pod_read_unaligned};
 
-use super::state_evolution::StateEvolution;
 use crate::model::Model;
 use crate::numeric::kernels::padded;
 use crate::numeric::kernels::sparse::Stored;
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
+use crate::theory::state_evolution::StateEvolution;
 
 /// A change in q smaller than this fraction is lost when the Onsager term is rounded to f32.
 const RESOLUTION: f64 = 3e-8;
@@ -41,7 +41,7 @@ pub trait Medium {
     async fn multiply(&mut self, m: &[Self::Number], out: &mut [Self::Number]);
 
     /// Writes the [`Onsager::Sampled`] coefficients at x, where m = f(x).
-    async fn echo(&mut self, x: &[Self::Number], m: &[Self::Number], out: &mut [Self::Number]);
+    async fn onsager_coefficients(&mut self, x: &[Self::Number], m: &[Self::Number], out: &mut [Self::Number]);
 }
 
 pub struct Recursion<'a, M: Medium> {
@@ -89,7 +89,7 @@ impl<'a, M: Medium> Recursion<'a, M> {
     /// Goes from l to l + 1, and returns the mean of (x^(l+1) - x^l)^2.
     pub async fn advance(&mut self) -> f64 {
         if self.onsager == Onsager::Sampled {
-            self.medium.echo(&self.x[0], &self.m[0], &mut self.coefficients).await;
+            self.medium.onsager_coefficients(&self.x[0], &self.m[0], &mut self.coefficients).await;
         } else if self.onsager == Onsager::Expected && self.evolution.advance().await {
             let StateEvolution { classes, t, q, .. } = &self.evolution;
             classes.spread(|a| Stored::rounded(t * classes.row_sums[a] - q[a]), &mut self.coefficients);
@@ -102,7 +102,7 @@ impl<'a, M: Medium> Recursion<'a, M> {
         let (n, length) = (self.evolution.classes.n, self.x[0].len());
         let squares: f64 = (0..length).step_by(1024).map(|start| self.correct(start..length.min(start + 1024))).sum();
         self.m.swap(0, 1);
-        breathe(3 * n).await;
+        yield_if_due(3 * n).await;
         squares / n as f64
     }
 

@@ -9,7 +9,7 @@ use crate::model::couplings::Disorder;
 use crate::model::limits::{MOST_LISTED_PAIRS, check_pairs, reserve};
 use crate::model::matrix::Matrix;
 use crate::numeric::kernels::precise::{decay, small_atanh};
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 /// Pairs that are gathered, updated and scattered together. It is even, as a vector holds two.
 const CHUNK: usize = 128;
@@ -87,7 +87,7 @@ impl BeliefPropagation {
                 self.fields[i as usize] += into[0];
                 self.fields[j as usize] += into[1];
             }
-            breathe(15 * CHUNK).await;
+            yield_if_due(15 * CHUNK).await;
         }
         before
     }

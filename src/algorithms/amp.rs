@@ -34,7 +34,7 @@ impl Medium for Fast<'_> {
         self.couplings.multiply(m, out).await;
     }
 
-    async fn echo(&mut self, _: &[f32], m: &[f32], out: &mut [f32]) {
+    async fn onsager_coefficients(&mut self, _: &[f32], m: &[f32], out: &mut [f32]) {
         let slopes: Vec<f32> = m.iter().map(|m| 1.0 - m * m).collect();
         self.squares.as_mut().expect("`with` squared W").multiply(&slopes, out).await;
     }

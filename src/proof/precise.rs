@@ -1,11 +1,11 @@
 //! The AMP [`Recursion`] in f64, with Tanh or a polynomial: the last two of the paper's six algorithms.
 
 use super::polynomial::Polynomial;
-use super::recursion::{Medium, Onsager, Recursion};
+use crate::algorithms::recursion::{Medium, Onsager, Recursion};
 use crate::model::Model;
 use crate::model::neighbours::Neighbours;
 use crate::numeric::means::MeanTable;
-use crate::numeric::pace::breathe;
+use crate::numeric::pace::yield_if_due;
 
 #[derive(Clone, Copy)]
 pub enum Activation<'a> {
@@ -37,7 +37,7 @@ impl Precise<'_> {
         for (i, out) in out[..self.couplings.n()].iter_mut().enumerate() {
             *out = self.couplings.around(i).map(|(j, w)| if are_squared { w * w * of[j] } else { w * of[j] }).sum();
         }
-        breathe(self.couplings.n() * (20 + self.couplings.row(0).len())).await;
+        yield_if_due(self.couplings.n() * (20 + self.couplings.row(0).len())).await;
     }
 }
 
@@ -57,7 +57,7 @@ impl Medium for Precise<'_> {
         self.sum_rows(false, m, out).await;
     }
 
-    async fn echo(&mut self, x: &[f64], _: &[f64], out: &mut [f64]) {
+    async fn onsager_coefficients(&mut self, x: &[f64], _: &[f64], out: &mut [f64]) {
         self.sum_rows(true, &x.iter().map(|&x| self.activation.at(x)[1]).collect::<Vec<f64>>(), out).await;
     }
 }

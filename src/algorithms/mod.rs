@@ -1,0 +1,7 @@
+//! Iterations that estimate the magnetisations of one sample: AMP and its rivals.
+
+pub mod amp;
+pub mod belief_propagation;
+pub mod estimator;
+pub mod recursion;
+pub mod settling;

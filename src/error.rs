@@ -1,19 +1,70 @@
 //! The one error type: which field was wrong, why, and what to do about it.
 
-/// A refusal. It reads as a sentence that starts with the field's name.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+use serde::Serialize;
+
+/// A refusal. It reads as a sentence that starts with the field's name. The other parts repeat what the
+/// sentence says as data, so that nothing has to parse it.
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
 #[error("{field} {detail}")]
 pub struct Error {
     pub field: String,
     /// The offending value and the remedy.
+    #[serde(skip)]
     pub detail: String,
+    /// The line of a file, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// The character of a formula, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<u32>,
+    /// If the error is a question, the ways to settle it.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub answers: &'static [Answer],
+}
+
+/// One way to settle a question: set the option that the error names to `value`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Answer {
+    /// In plain words, for a button.
+    pub label: &'static str,
+    pub value: AnswerValue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum AnswerValue {
+    Flag(bool),
+    Word(&'static str),
+}
+
+impl Answer {
+    pub const fn flag(label: &'static str, value: bool) -> Self {
+        Self { label, value: AnswerValue::Flag(value) }
+    }
+
+    pub const fn word(label: &'static str, value: &'static str) -> Self {
+        Self { label, value: AnswerValue::Word(value) }
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(field: &str, detail: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), detail: detail.into() }
+        Self { field: field.to_owned(), detail: detail.into(), line: None, position: None, answers: &[] }
+    }
+
+    /// A fault on a line of a file.
+    pub fn on_line(line: usize, detail: impl Into<String>) -> Self {
+        Self::new(&format!("line {line}"), detail).at_line(line)
+    }
+
+    pub fn at_line(self, line: usize) -> Self {
+        Self { line: Some(line as u32), ..self }
+    }
+
+    pub fn with_answers(self, answers: &'static [Answer]) -> Self {
+        Self { answers, ..self }
     }
 
     /// The same error, for a field nested in `parent`.
@@ -46,4 +97,14 @@ impl std::fmt::Display for Typed {
 
 pub(crate) fn typed(value: f64) -> String {
     Typed(value).to_string()
+}
+
+/// A user's text, cut to a length that suits a message.
+pub(crate) fn shortened(text: &str) -> String {
+    text.char_indices().nth(40).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// The same, in quotation marks.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", shortened(text))
 }

@@ -1,66 +1,59 @@
 // The API: `dist/glasslab.mjs`.
 
-import { about, type Control, Job, parseLink, viewNames } from "#wasm";
-import type { ViewRequest } from "./engine/messages.ts";
+import { about, type Control, callNames, Job, parseLink, viewNames } from "#wasm";
+import type { Request, ViewRequest } from "./engine/messages.ts";
 import { packed, snapshot } from "./engine/packing.ts";
 import { Pool } from "./engine/pool.ts";
+import { refusal } from "./engine/refusal.ts";
 import { Tasks } from "./engine/tasks.ts";
 import { loadWasm } from "./engine/wasm.ts";
-import type { Lab, LabOptions, MatrixFile, Options, Parameter, Report } from "./types.ts";
+import type { Calls, Lab, LabOptions, MatrixFile, Options, Parameter, Report } from "./types.ts";
 
 export async function createLab(options: LabOptions = {}): Promise<Lab> {
-  const { workers, ...unknown } = options;
-  for (const name of Object.keys(unknown)) throw new Error(`${name} is not an option of createLab; use workers`);
+  const { workers, ...unknown }: LabOptions = plain("options", options);
+  for (const name of Object.keys(unknown)) throw refusal(name, "is not an option of createLab; use workers");
   if (workers !== undefined && !(Number.isInteger(workers) && workers >= 1 && workers <= 64)) {
-    throw new Error(`workers is ${workers}; give a whole number from 1 to 64`);
+    throw refusal("workers", `is ${workers}; give a whole number from 1 to 64`);
   }
   const pool = new Pool(await loadWasm(), workers);
 
-  const call =
-    <Result>(name: string, asFile = false) =>
-    async (given: object, allOptions?: Options): Promise<Result> => {
-      const [listeners, rest] = split(allOptions);
-      const [model, options] = [packed(given), packed(rest)];
-      // Checking here refuses bad input at once, however busy the workers are.
-      Job.call(name, model, options, asFile).free();
-      const { copy, buffers } = snapshot({ call: name, model, options, asFile });
-      const result = await pool.run(copy, { ...listeners, buffers });
-      listeners.onProgress?.(1);
-      return result as Result;
-    };
+  async function submit(request: Request, listeners: Options): Promise<unknown> {
+    const { copy, buffers } = snapshot(request);
+    const result = await pool.run(copy, { ...listeners, buffers });
+    listeners.onProgress?.(1);
+    return result;
+  }
+
+  async function call(name: string, given: unknown, allOptions: unknown, asFile: boolean): Promise<unknown> {
+    const { listeners, rest } = separate("options", allOptions);
+    const model = packed(given);
+    const options = packed(rest);
+    // Checking here refuses bad input at once, however busy the workers are.
+    Job.call(name, model, options, asFile).free();
+    return submit({ call: name, model, options, asFile }, listeners);
+  }
+
+  const method = (name: string) => (model: unknown, options: unknown) => call(name, model, options, false);
+  // The core's list of calls also gives their types.
+  const calls = Object.fromEntries(callNames().map((name) => [name, method(name)])) as unknown as Calls;
 
   return {
-    solve: call("solve"),
-    amp: call("amp"),
-    exact: call("exact"),
-    monteCarlo: call("monteCarlo"),
-    variances: call("variances"),
-    couplings: call("couplings"),
-    file: (name, model, options) => call<Uint8Array>(String(name), true)(model, options),
+    ...calls,
+    file: (name, model, options) => call(String(name), model, options, true) as Promise<Uint8Array>,
     async readMatrix(given, allOptions) {
-      const [listeners, options] = split(allOptions);
-      const view = typeof given === "string" ? new TextEncoder().encode(given) : given;
-      if (typeof view?.byteLength !== "number")
-        throw new Error("bytes is not a file's contents; give a Uint8Array, an ArrayBuffer or text");
-      const source = ArrayBuffer.isView(view)
-        ? new Uint8Array(view.buffer, view.byteOffset, view.byteLength)
-        : new Uint8Array(view);
-      Job.read(source, options).free();
-      const { copy, buffers } = snapshot({ bytes: source, options });
-      const result = await pool.run(copy, { ...listeners, buffers });
-      listeners.onProgress?.(1);
-      return result as MatrixFile;
+      const { listeners, rest: options } = separate("options", allOptions);
+      const bytes = bytesOf(given);
+      Job.read(bytes, options).free();
+      return submit({ bytes, options }, listeners) as Promise<MatrixFile>;
     },
     async run(view, given, options) {
-      const [among, parameters] = split(given);
-      const [beside, unknown] = split(options);
-      for (const name of Object.keys(unknown))
-        throw new Error(`${name} is not an option of run; put it among the parameters`);
-      return run(pool, { view: String(view), parameters: packed(parameters), flat: false }, { ...among, ...beside });
+      const { listeners, rest: parameters } = separate("parameters", given);
+      const request = { view: String(view), parameters: packed(parameters), flat: false };
+      return run(pool, request, { ...listeners, ...onlyListeners("run", options) });
     },
     async open(link, options) {
       const { view, attributes } = parseLink(String(link).replace(/^[^#]*#/, ""));
-      return run(pool, { view, parameters: attributes[view], flat: true }, split(options)[0]);
+      return run(pool, { view, parameters: attributes[view], flat: true }, onlyListeners("open", options));
     },
     views: () =>
       viewNames().map((name) => {
@@ -72,16 +65,45 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
   };
 }
 
+/** A Map, a signal or a list has no named fields, and would pass for an empty object. */
+function plain(field: string, value: unknown): object {
+  if (typeof value !== "object" || value === null) throw refusal(field, `is ${String(value)}; give an object`);
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  if (kind === "Object") return value;
+  throw refusal(field, `is an instance of ${kind}; give a plain object${kind === "AbortSignal" ? ": { signal }" : ""}`);
+}
+
 /** Separates what stays on this thread from what the core reads. */
-function split(options: unknown = {}): [Options, object] {
-  if (typeof options !== "object" || options === null) throw new Error(`options is ${options}; give an object`);
-  const { signal, onProgress, ...rest }: Options = options;
+function separate(field: string, given: unknown = {}): { listeners: Options; rest: object } {
+  const { signal, onProgress, ...rest }: Options = plain(field, given);
   if (signal !== undefined && typeof signal?.addEventListener !== "function") {
-    throw new Error("signal is not an AbortSignal; give the signal of an AbortController");
+    throw refusal("signal", "is not an AbortSignal; give the signal of an AbortController");
   }
-  if (onProgress !== undefined && typeof onProgress !== "function")
-    throw new Error("onProgress is not a function; give one");
-  return [{ ...(signal && { signal }), ...(onProgress && { onProgress }) }, rest];
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    throw refusal("onProgress", "is not a function; give one");
+  }
+  return { listeners: { ...(signal && { signal }), ...(onProgress && { onProgress }) }, rest };
+}
+
+function onlyListeners(method: string, options: unknown): Options {
+  const { listeners, rest } = separate("options", options);
+  for (const name of Object.keys(rest))
+    throw refusal(name, `is not an option of ${method}; put it among the parameters`);
+  return listeners;
+}
+
+function bytesOf(given: ArrayBufferView | ArrayBuffer | string): Uint8Array {
+  if (typeof given === "string") return new TextEncoder().encode(given);
+  if (typeof given?.byteLength !== "number") {
+    throw refusal("bytes", "is not a file's contents; give a Uint8Array, an ArrayBuffer or text");
+  }
+  try {
+    return ArrayBuffer.isView(given)
+      ? new Uint8Array(given.buffer, given.byteOffset, given.byteLength)
+      : new Uint8Array(given);
+  } catch {
+    throw refusal("bytes", "is a buffer that was handed to another thread; give a copy");
+  }
 }
 
 async function run(pool: Pool, request: ViewRequest, { signal, onProgress }: Options): Promise<Report> {
@@ -91,9 +113,9 @@ async function run(pool: Pool, request: ViewRequest, { signal, onProgress }: Opt
   signal?.addEventListener("abort", stop);
   try {
     await tasks.start(request, () => onProgress?.(tasks.progress));
-    const shown = tasks.report();
-    const report = shown?.exported("index.html");
-    shown?.free();
+    const presentation = tasks.report();
+    const report = presentation?.exported("index.html");
+    presentation?.free();
     return report as Report;
   } finally {
     signal?.removeEventListener("abort", stop);

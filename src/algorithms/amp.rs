@@ -5,29 +5,25 @@ use wide::f32x8;
 use super::recursion::{Medium, Onsager, Recursion};
 use super::settling::Settling;
 use crate::Result;
-use crate::model::Model;
-use crate::model::couplings::{Couplings, Disorder};
+use crate::model::Sample;
+use crate::model::couplings::Couplings;
+use crate::model::fields::Fields;
 use crate::numeric::kernels::elementary::tanh;
-use crate::numeric::means::MeanTable;
 
 pub struct Fast<'a> {
     couplings: Couplings<'a>,
     /// W squared, if the Onsager term is sampled.
     squares: Option<Couplings<'a>>,
-    h: f64,
+    /// The external fields, eight sites at a time. The last entry stands for all later sites, so one serves an even h.
+    fields: Vec<f32x8>,
 }
 
 impl Medium for Fast<'_> {
-    type Number = f32;
     type Lanes = f32x8;
 
-    fn start(&self) -> f64 {
-        libm::tanh(self.h)
-    }
-
     #[inline(always)]
-    fn activate(&self, x: f32x8) -> f32x8 {
-        tanh(x + self.h as f32)
+    fn activate(&self, x: f32x8, group: usize) -> f32x8 {
+        tanh(x + self.fields[group.min(self.fields.len() - 1)])
     }
 
     async fn multiply(&mut self, m: &[f32], out: &mut [f32]) {
@@ -36,7 +32,15 @@ impl Medium for Fast<'_> {
 
     async fn onsager_coefficients(&mut self, _: &[f32], m: &[f32], out: &mut [f32]) {
         let slopes: Vec<f32> = m.iter().map(|m| 1.0 - m * m).collect();
-        self.squares.as_mut().expect("`with` squared W").multiply(&slopes, out).await;
+        self.squares.as_mut().expect("a sampled Onsager term has its squares").multiply(&slopes, out).await;
+    }
+}
+
+fn in_lanes(fields: &Fields) -> Vec<f32x8> {
+    let lanes = |own: &[f64]| f32x8::from_array(std::array::from_fn(|lane| own.get(lane).map_or(0.0, |&h| h as f32)));
+    match fields {
+        Fields::Even(h) => vec![f32x8::splat(*h as f32)],
+        Fields::Uneven(fields) => fields.chunks(8).map(lanes).collect(),
     }
 }
 
@@ -44,34 +48,30 @@ impl Medium for Fast<'_> {
 pub struct Amp<'a> {
     pub recursion: Recursion<'a, Fast<'a>>,
     pub settling: Settling,
-    /// `steps[l]` is the mean of (x^(l+1) - x^l)^2.
-    pub steps: Vec<f64>,
 }
 
 impl<'a> Amp<'a> {
-    /// Starts at l = 0, prepared for `iterations` steps. `table` is for the model's h.
-    pub async fn new(model: &'a Model, table: &'a MeanTable, disorder: Disorder, iterations: usize) -> Result<Self> {
-        let medium = Fast { couplings: Couplings::sample(model, disorder).await?, squares: None, h: model.h() };
-        let recursion = Recursion::new(medium, Onsager::Expected, model, table, iterations);
-        Ok(Self { recursion, settling: Settling::new(model.n(), iterations), steps: Vec::new() })
-    }
-
-    /// Departs from the paper: another Onsager term, and a share of the old x kept at each step.
-    pub fn with(mut self, onsager: Onsager, damping: f64) -> Result<Self> {
-        let Recursion { medium, .. } = &mut self.recursion;
-        medium.squares = (onsager == Onsager::Sampled).then(|| medium.couplings.squared()).transpose()?;
-        (self.recursion.onsager, self.recursion.damping, self.settling.damping) = (onsager, damping, damping as f32);
-        Ok(self)
+    /// Starts at l = 0, prepared for `iterations` steps. Theorem 5 has the expected Onsager term and no damping.
+    pub async fn new(sample: Sample<'a>, onsager: Onsager, damping: f64, iterations: usize) -> Result<Self> {
+        let couplings = Couplings::of(sample).await?;
+        let squares = (onsager == Onsager::Sampled).then(|| couplings.squared()).transpose()?;
+        let medium = Fast { couplings, squares, fields: in_lanes(sample.model.fields()) };
+        Ok(Self {
+            recursion: Recursion::new(medium, onsager, damping, sample.model, iterations).await?,
+            settling: Settling::new(sample.n(), iterations, damping),
+        })
     }
 
     /// Tanh(x^l), the estimate of the magnetisations.
-    pub fn magnetisations(&self) -> &[f32] {
-        &self.recursion.m[0][..self.recursion.evolution.classes.n]
+    pub fn magnetisations(&self) -> Vec<f64> {
+        self.recursion.m[..self.recursion.n()].iter().map(|&m| m.into()).collect()
     }
 
-    /// Goes from l to l + 1.
-    pub async fn advance(&mut self) {
-        self.steps.push(self.recursion.advance().await);
-        self.settling.record(self.steps.len(), &self.recursion.x);
+    /// Goes from l to l + 1, and returns the mean of (x^(l+1) - x^l)^2.
+    pub async fn advance(&mut self) -> f64 {
+        let squared_step = self.recursion.advance().await;
+        let Recursion { x, last_x, earlier_x, .. } = &self.recursion;
+        self.settling.record(squared_step, x, last_x, earlier_x);
+        squared_step
     }
 }

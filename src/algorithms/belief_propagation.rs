@@ -1,29 +1,40 @@
 //! Belief propagation, in f64, which is exact on a tree:
-//! u_(j->i) = atanh(tanh W_ij tanh(h + x_j - u_(i->j))), and x_i is the sum of the messages into i.
+//! u_(j->i) = atanh(tanh W_ij tanh(h_j + x_j - u_(i->j))), and x_i is the sum of the messages into i.
 
 use wide::f64x4;
 
+use super::estimator::Method;
+use super::settling::Settling;
 use crate::Result;
-use crate::model::Model;
-use crate::model::couplings::Disorder;
-use crate::model::limits::{MOST_LISTED_PAIRS, check_pairs, reserve};
+use crate::model::Sample;
+use crate::model::limits::reserve;
 use crate::model::matrix::Matrix;
+use crate::numeric::kernels::padded;
 use crate::numeric::kernels::precise::{decay, small_atanh};
 use crate::numeric::pace::yield_if_due;
+use crate::numeric::sums::sum;
 
 /// Pairs that are gathered, updated and scattered together. It is even, as a vector holds two.
 const CHUNK: usize = 128;
 
 pub struct BeliefPropagation {
     couplings: Matrix,
-    /// For each pair, exp(-2 |W|), and the messages into its row and into its column.
+    /// For each pair, exp(-2 |W|).
     decays: Vec<f64>,
-    messages: Vec<[f64; 2]>,
-    h: f64,
+    messages: Vec<Messages>,
+    external_fields: Vec<f64>,
     damping: f64,
-    /// What each x starts from: the local fields of given couplings, or 0.
-    local_fields: Vec<f64>,
-    pub fields: Vec<f64>,
+    x: Vec<f64>,
+    /// x^l, x^(l-1) and x^(l-2), rounded for `settling`.
+    history: [Vec<f32>; 3],
+    pub settling: Settling,
+}
+
+/// What the two sites of a pair hear from each other.
+#[derive(Clone, Copy, Default)]
+struct Messages {
+    into_row: f64,
+    into_col: f64,
 }
 
 /// Replaces the two cavity fields y of each pair by its messages atanh(tanh w tanh y). So that it stays finite, a
@@ -52,43 +63,65 @@ fn update(couplings: &[f64], decays: &[f64], fields: &mut [f64x4; CHUNK / 2]) {
 }
 
 impl BeliefPropagation {
-    pub async fn new(model: &Model, disorder: Disorder, damping: f64) -> Result<Self> {
-        check_pairs(
-            "method",
-            model.profile().pairs(),
-            MOST_LISTED_PAIRS,
-            "bp keeps two messages for each, so use amp or tap",
-        )?;
-        let couplings = disorder.matrix(model).await?;
-        let (mut decays, mut messages) =
-            (reserve(couplings.values.len() as u64)?, reserve(couplings.values.len() as u64)?);
+    /// Starts with no messages, prepared for `iterations` steps.
+    pub async fn new(sample: Sample<'_>, damping: f64, iterations: usize) -> Result<Self> {
+        Method::Bp.check(sample.model.profile().size())?;
+        let couplings = sample.matrix().await?;
+        let mut decays = reserve(couplings.values.len() as u64)?;
         decays.extend(couplings.values.iter().map(|w| libm::exp(-2.0 * w.abs())));
-        messages.resize(decays.len(), [0.0; 2]);
-        let mut local_fields = model.local_fields();
-        local_fields.resize(model.n(), 0.0);
-        Ok(Self { messages, couplings, decays, h: model.h(), damping, fields: local_fields.clone(), local_fields })
+        let mut messages = reserve(decays.len() as u64)?;
+        messages.resize(decays.len(), Messages::default());
+        Ok(Self {
+            couplings,
+            decays,
+            messages,
+            external_fields: sample.fields(),
+            damping,
+            x: vec![0.0; sample.n()],
+            history: [(); 3].map(|()| vec![0.0; padded(sample.n())]),
+            settling: Settling::new(sample.n(), iterations, damping),
+        })
     }
 
-    /// Updates every message at once, and returns the fields from before.
-    pub async fn advance(&mut self) -> Vec<f64> {
-        let before = std::mem::replace(&mut self.fields, self.local_fields.clone());
-        let (Matrix { rows, cols, values, .. }, mut new) = (&self.couplings, [f64x4::ZERO; CHUNK / 2]);
+    fn total_fields(&self) -> impl Iterator<Item = f64> {
+        self.x.iter().zip(&self.external_fields).map(|(x, h)| x + h)
+    }
+
+    pub fn magnetisations(&self) -> Vec<f64> {
+        self.total_fields().map(libm::tanh).collect()
+    }
+
+    /// Updates every message at once.
+    pub async fn advance(&mut self) {
+        let n = self.x.len();
+        let totals: Vec<f64> = self.total_fields().collect();
+        let last_x = std::mem::replace(&mut self.x, vec![0.0; n]);
+        let Matrix { rows, cols, values, .. } = &self.couplings;
+        let mut buffer = [f64x4::ZERO; CHUNK / 2];
         for start in (0..values.len()).step_by(CHUNK) {
             let own = start..values.len().min(start + CHUNK);
-            let (pairs, messages) = (rows[own.clone()].iter().zip(&cols[own.clone()]), &mut self.messages[own.clone()]);
-            for (((&i, &j), into), new) in
-                pairs.clone().zip(&*messages).zip(bytemuck::cast_slice_mut::<_, [f64; 2]>(&mut new))
-            {
-                *new = [self.h + (before[j as usize] - into[1]), self.h + (before[i as usize] - into[0])];
+            let pairs = rows[own.clone()].iter().zip(&cols[own.clone()]).map(|(&i, &j)| (i as usize, j as usize));
+            let messages = &mut self.messages[own.clone()];
+            let cavity_fields: &mut [[f64; 2]] = bytemuck::cast_slice_mut(&mut buffer);
+            for (((i, j), old), cavity) in pairs.clone().zip(&*messages).zip(cavity_fields) {
+                *cavity = [totals[j] - old.into_col, totals[i] - old.into_row];
             }
-            update(&values[own.clone()], &self.decays[own], &mut new);
-            for (((&i, &j), into), new) in pairs.zip(messages).zip(bytemuck::cast_slice::<_, [f64; 2]>(&new)) {
-                *into = [0, 1].map(|end| self.damping * into[end] + (1.0 - self.damping) * new[end]);
-                self.fields[i as usize] += into[0];
-                self.fields[j as usize] += into[1];
+            update(&values[own.clone()], &self.decays[own], &mut buffer);
+            let damped = |old: f64, new: f64| self.damping * old + (1.0 - self.damping) * new;
+            let updates: &[[f64; 2]] = bytemuck::cast_slice(&buffer);
+            for (((i, j), kept), &[into_row, into_col]) in pairs.zip(messages).zip(updates) {
+                *kept =
+                    Messages { into_row: damped(kept.into_row, into_row), into_col: damped(kept.into_col, into_col) };
+                self.x[i] += kept.into_row;
+                self.x[j] += kept.into_col;
             }
             yield_if_due(15 * CHUNK).await;
         }
-        before
+
+        self.history.rotate_right(1);
+        let [newest, last, earlier] = &mut self.history;
+        newest.iter_mut().zip(&self.x).for_each(|(rounded, &x)| *rounded = x as f32);
+        let step = |i: usize| self.x[i] - last_x[i];
+        self.settling.record(sum(n, |i| step(i) * step(i)) / n as f64, newest, last, earlier);
     }
 }

@@ -1,34 +1,40 @@
 //! AMP and its rivals behind one interface.
 
+use serde::Serialize;
+
 use super::amp::Amp;
 use super::belief_propagation::BeliefPropagation;
 use super::recursion::Onsager;
 use super::settling::{Settling, Status};
 use crate::Result;
-use crate::model::Model;
-use crate::model::couplings::Disorder;
-use crate::numeric::kernels::padded;
-use crate::numeric::means::MeanTable;
+use crate::model::cost::{Size, Work};
+use crate::model::limits::{MOST_LISTED_PAIRS, check_pairs};
+use crate::model::{Disorder, Model, Sample};
 use crate::numeric::pace::Progress;
-use crate::numeric::sums::sum;
+use crate::record::words;
+use crate::theory::claim::{Claim, Regime};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
-    /// Theorem 5.
-    Amp,
-    /// No Onsager term.
-    Naive,
-    /// The Onsager term from the squares of this W.
-    Tap,
-    /// Belief propagation.
-    Bp,
+words! {
+    pub enum Method {
+        /// Theorem 5.
+        Amp = "amp" as "AMP",
+        Naive = "naive" as "no Onsager term",
+        /// The Onsager term from the squares of this W.
+        Tap = "tap" as "TAP",
+        /// Belief propagation.
+        Bp = "bp" as "BP",
+    }
 }
 
 impl Method {
-    pub const ALL: [Self; 4] = [Self::Amp, Self::Naive, Self::Tap, Self::Bp];
+    /// Refuses a model that is too large for this method alone.
+    pub fn check(self, size: Size) -> Result<()> {
+        let pairs = if self == Self::Bp { size.pairs } else { 0 };
+        check_pairs("method", pairs, MOST_LISTED_PAIRS, "bp keeps two messages for each, so use amp or tap")
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Iteration {
     pub method: Method,
     pub iterations: usize,
@@ -41,6 +47,13 @@ impl Iteration {
     pub fn of(method: Method, iterations: usize) -> Self {
         Self { method, iterations, damping: 0.0 }
     }
+
+    pub fn work(self) -> Work {
+        match self.method {
+            Method::Bp => Work::BeliefPropagation { iterations: self.iterations },
+            _ => Work::Amp { iterations: self.iterations },
+        }
+    }
 }
 
 /// The end of a run.
@@ -48,64 +61,66 @@ impl Iteration {
 pub struct Run {
     /// Tanh(x^iterations).
     pub m: Vec<f64>,
+    /// Whether the iteration stopped. It may stop far from the truth.
     pub status: Status,
+    /// What the theory lets one expect of `m`.
+    pub regime: Regime,
     /// `steps[l]` is the mean of (x^(l+1) - x^l)^2.
     pub steps: Vec<f64>,
 }
 
-/// Sees Tanh(x^l) after each step.
-pub type Watch<'a> = Option<&'a mut dyn FnMut(&[f64])>;
-
 /// Runs exactly `iteration.iterations` steps.
 pub async fn amp(model: &Model, disorder: Disorder, iteration: Iteration, progress: Progress<'_>) -> Result<Run> {
-    estimate(model, &MeanTable::new(model.h()), disorder, iteration, progress, None).await
-}
-
-/// [`amp`], with a `table` for the model's h that many runs may share.
-pub async fn estimate(
-    model: &Model,
-    table: &MeanTable,
-    disorder: Disorder,
-    iteration: Iteration,
-    progress: Progress<'_>,
-    mut watch: Watch<'_>,
-) -> Result<Run> {
-    let Iteration { method, iterations, damping } = iteration;
-    let onsager = match method {
-        Method::Amp => Onsager::Expected,
-        Method::Naive => Onsager::Off,
-        Method::Tap => Onsager::Sampled,
-        Method::Bp => return propagate(model, disorder, iteration, progress, watch).await,
-    };
-    let mut amp = Amp::new(model, table, disorder, iterations).await?.with(onsager, damping)?;
-    let m = |amp: &Amp| amp.magnetisations().iter().map(|&m| f64::from(m)).collect::<Vec<f64>>();
-    for done in 1..=iterations {
-        amp.advance().await;
-        watch.iter_mut().for_each(|watch| watch(&m(&amp)));
-        progress(done as f64 / iterations as f64);
-    }
-    Ok(Run { m: m(&amp), status: amp.settling.status(), steps: amp.steps })
-}
-
-async fn propagate(
-    model: &Model,
-    disorder: Disorder,
-    iteration: Iteration,
-    progress: Progress<'_>,
-    mut watch: Watch<'_>,
-) -> Result<Run> {
-    let (n, mut beliefs) = (model.n(), BeliefPropagation::new(model, disorder, iteration.damping).await?);
-    let (mut settling, mut recent) = (Settling::new(n, iteration.iterations), [(); 3].map(|()| vec![0.0; padded(n)]));
-    settling.damping = iteration.damping as f32;
-    let (mut steps, m) = (Vec::new(), |x: &[f64]| x.iter().map(|x| libm::tanh(x + model.h())).collect::<Vec<f64>>());
+    let regime = Claim::of(model).await?.regime;
+    let mut estimator = Estimator::new(model.sample(disorder), iteration).await?;
     for done in 1..=iteration.iterations {
-        let (before, x) = (beliefs.advance().await, &beliefs.fields);
-        steps.push(sum(n, |i| (x[i] - before[i]) * (x[i] - before[i])) / n as f64);
-        recent.rotate_right(1);
-        recent[0].iter_mut().zip(x).for_each(|(rounded, &x)| *rounded = x as f32);
-        settling.record(done, &recent);
-        watch.iter_mut().for_each(|watch| watch(&m(x)));
+        estimator.advance().await;
         progress(done as f64 / iteration.iterations as f64);
     }
-    Ok(Run { m: m(&beliefs.fields), status: settling.status(), steps })
+    let settling = estimator.settling();
+    Ok(Run {
+        m: estimator.magnetisations(),
+        status: settling.status(),
+        regime,
+        steps: settling.squared_steps().to_vec(),
+    })
+}
+
+/// Any of the methods, one step at a time.
+pub enum Estimator<'a> {
+    Amp(Box<Amp<'a>>),
+    Bp(Box<BeliefPropagation>),
+}
+
+impl<'a> Estimator<'a> {
+    pub async fn new(sample: Sample<'a>, Iteration { method, iterations, damping }: Iteration) -> Result<Self> {
+        let onsager = match method {
+            Method::Amp => Onsager::Expected,
+            Method::Naive => Onsager::Off,
+            Method::Tap => Onsager::Sampled,
+            Method::Bp => return Ok(Self::Bp(Box::new(BeliefPropagation::new(sample, damping, iterations).await?))),
+        };
+        Ok(Self::Amp(Box::new(Amp::new(sample, onsager, damping, iterations).await?)))
+    }
+
+    pub async fn advance(&mut self) {
+        match self {
+            Self::Amp(amp) => drop(amp.advance().await),
+            Self::Bp(beliefs) => beliefs.advance().await,
+        }
+    }
+
+    pub fn magnetisations(&self) -> Vec<f64> {
+        match self {
+            Self::Amp(amp) => amp.magnetisations(),
+            Self::Bp(beliefs) => beliefs.magnetisations(),
+        }
+    }
+
+    pub fn settling(&self) -> &Settling {
+        match self {
+            Self::Amp(amp) => &amp.settling,
+            Self::Bp(beliefs) => &beliefs.settling,
+        }
+    }
 }

@@ -1,52 +1,74 @@
 //! Theorem 5's error, the mean over sites of (m_i - Tanh x_i^l)^2, for AMP or a rival.
 
-use std::ops::Range;
+use serde::{Deserialize, Serialize};
 
+use super::average::Experiment;
+use super::square;
 use crate::Result;
-use crate::algorithms::estimator::{Iteration, Method, estimate};
-use crate::model::Model;
-use crate::model::couplings::Disorder;
-use crate::numeric::means::MeanTable;
+use crate::algorithms::estimator::{Estimator, Iteration, Method};
+use crate::model::cost::Cost;
+use crate::model::{Disorder, ModelRecipe};
 use crate::numeric::sums::{largest, sum};
-use crate::truth::exact::Plan;
+use crate::truth::exact::{Plan, expected_cost};
 
-/// The error against `truth` at l = 0, 1, ..., and the last estimate.
-pub async fn errors(
-    model: &Model,
-    table: &MeanTable,
-    disorder: Disorder,
-    iteration: Iteration,
-    truth: &[f64],
-) -> Result<(Vec<f64>, Vec<f64>)> {
-    let error = |m: &[f64]| mean_square(m, truth);
-    let mut errors = vec![error(&vec![libm::tanh(model.h()); model.n()])];
-    let last = estimate(model, table, disorder, iteration, &|_| (), Some(&mut |m| errors.push(error(m)))).await?;
-    Ok((errors, last.m))
+/// Some methods after their last step, against exact magnetisations.
+#[derive(Serialize)]
+pub struct FinalErrors {
+    pub model: ModelRecipe,
+    pub methods: &'static [Method],
+    pub iterations: usize,
 }
 
-/// Against exact magnetisations, tells `keep` of each sample: every method's error after its last step, and
-/// the largest squared error of the first method at any site.
-pub async fn final_errors(
-    model: &Model,
-    methods: &[Method],
-    iterations: usize,
-    seed: u32,
-    samples: Range<u32>,
-    keep: &mut dyn FnMut(&[f64], f64),
-) -> Result<()> {
-    let (plan, table) = (Plan::new(model.profile()).await?, MeanTable::new(model.h()));
-    for disorder in samples.map(|sample| Disorder::new(seed, sample)) {
-        let (truth, mut means, mut worst) = (plan.sample(model, disorder, None, &|_| ()).await?.m, Vec::new(), None);
-        for &method in methods {
-            let m = estimate(model, &table, disorder, Iteration::of(method, iterations), &|_| (), None).await?.m;
-            means.push(mean_square(&m, &truth));
-            worst.get_or_insert_with(|| largest(m.iter().zip(&truth).map(|(m, truth)| (m - truth) * (m - truth))));
-        }
-        keep(&means, worst.unwrap_or_default());
+#[derive(Serialize, Deserialize)]
+pub struct ByMethod(Vec<(Method, SquaredError)>);
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SquaredError {
+    pub mean: f64,
+    pub worst_site: f64,
+}
+
+impl ByMethod {
+    /// # Panics
+    /// If the method was not run.
+    pub fn of(&self, method: Method) -> SquaredError {
+        self.0.iter().find(|(own, _)| *own == method).expect("a method of the experiment").1
     }
-    Ok(())
 }
 
-fn mean_square(m: &[f64], truth: &[f64]) -> f64 {
-    sum(m.len(), |i| (m[i] - truth[i]) * (m[i] - truth[i])) / m.len() as f64
+impl SquaredError {
+    pub fn between(m: &[f64], truth: &[f64]) -> Self {
+        let at = |i: usize| square(m[i] - truth[i]);
+        Self { mean: sum(m.len(), at) / m.len() as f64, worst_site: largest((0..m.len()).map(at)) }
+    }
+}
+
+impl Experiment for FinalErrors {
+    type Row = ByMethod;
+
+    fn cost(&self) -> Cost {
+        let add = |cost: Cost, &method: &Method| {
+            cost.then(self.model.size().cost(Iteration::of(method, self.iterations).work()))
+        };
+        self.methods.iter().fold(expected_cost(&self.model.profile), add)
+    }
+
+    async fn rows(&self, draws: &[Disorder]) -> Result<Vec<ByMethod>> {
+        let model = self.model.shared().await?;
+        let plan = Plan::new(model.profile()).await?;
+        let mut rows = Vec::new();
+        for sample in draws.iter().map(|&disorder| model.sample(disorder)) {
+            let truth = plan.sample(sample, &|_| ()).await?.m;
+            let mut row = Vec::new();
+            for &method in self.methods {
+                let mut estimator = Estimator::new(sample, Iteration::of(method, self.iterations)).await?;
+                for _ in 0..self.iterations {
+                    estimator.advance().await;
+                }
+                row.push((method, SquaredError::between(&estimator.magnetisations(), &truth)));
+            }
+            rows.push(ByMethod(row));
+        }
+        Ok(rows)
+    }
 }

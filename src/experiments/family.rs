@@ -1,12 +1,11 @@
-//! Profiles with K neighbours per site and s_ij = 1/K, which stay within reach of exact answers.
+//! Profiles with K neighbours per site and s_ij = 1/K.
 
-use crate::Result;
-use crate::model::matrix::Matrix;
-use crate::model::profile::{Profile, Shape};
+use crate::model::profile::{Recipe, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Family {
     Band,
+    Ring,
     /// A band that couples odd distances only.
     BipartiteBand,
     /// SK on K + 1 sites, scaled so that its rows sum to 1.
@@ -14,15 +13,14 @@ pub enum Family {
 }
 
 impl Family {
-    /// For the bands, `k` is even and `n` is their length.
-    pub async fn profile(self, k: usize, n: usize) -> Result<Profile> {
+    /// For the bands and the ring, `k` is even and `n` is their length.
+    pub fn recipe(self, k: usize, n: usize) -> Recipe {
         match self {
-            Self::Band => Profile::band(n, k / 2, Shape::Flat, false),
-            Self::BipartiteBand => {
-                let row = |i: usize| (i + 1..n.min(i + k)).step_by(2).map(move |j| (i, j, 1.0 / k as f64));
-                Profile::matrix(Matrix::from_entries(n, (0..n).flat_map(row)), false).await
+            Self::Band | Self::Ring => {
+                Recipe::Band { n, half_width: k / 2, shape: Shape::Flat, ring: self == Self::Ring }
             }
-            Self::Complete => Profile::blocks(&[k + 1], &[vec![(k + 1) as f64 / k as f64]]),
+            Self::BipartiteBand => Recipe::BipartiteBand { n, neighbours: k },
+            Self::Complete => Recipe::Blocks { sizes: vec![k + 1], variances: vec![vec![(k + 1) as f64 / k as f64]] },
         }
     }
 }

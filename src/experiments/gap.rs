@@ -1,52 +1,143 @@
-//! F - F_n, the gap between Theorem 2's formula and the true free energy, from exact values of log Z.
+//! F - F_n, the gap between Theorem 2's formula and the true free energy, by two estimators on exact solves.
 
-use super::interpolation::Interpolation;
-use crate::model::couplings::Disorder;
-use crate::numeric::gaussian::{log_cosh, mean_spin};
+use serde::{Deserialize, Serialize};
+
+use super::average::{Experiment, mean_of};
+use super::interpolation::{Interpolation, NODES};
+use crate::model::cost::Cost;
+use crate::model::{Disorder, ModelRecipe};
+use crate::numeric::gaussian::{Means, log_cosh, mean_log_cosh};
 use crate::numeric::means::MeanTable;
-use crate::truth::exact::Want;
+use crate::numeric::statistics::{Estimate, controlled_mean};
+use crate::numeric::sums::sum;
+use crate::truth::exact::{Plan, Want, expected_cost};
 use crate::{Law, Result};
 
-pub struct Gap<'a> {
-    path: &'a Interpolation<'a>,
-    /// E Tanh(sqrt(q) xi) at the mean q.
-    typical_spin: f64,
-    /// The means of the first and third controls.
-    expected: [f64; 2],
+/// The direct estimator is noisier and cheaper, so it gets this many samples for each of Guerra's.
+const DIRECT_SAMPLES: u8 = 6;
+
+#[derive(Serialize)]
+pub struct Gap {
+    pub model: ModelRecipe,
 }
 
-impl<'a> Gap<'a> {
-    pub fn new(path: &'a Interpolation<'a>, table: &MeanTable) -> Self {
-        let (t, n) = (path.model.t(), path.model.n() as f64);
-        let (typical_spin, no_field) = (mean_spin(path.q.iter().sum::<f64>() / n, table.h()), MeanTable::new(0.0));
-        if path.model.law() != Law::Gaussian {
-            let squares = t * path.variances.values.iter().sum::<f64>() / n;
-            return Self { path, typical_spin, expected: [squares, 2.0 * squares] };
-        }
-        let of_pairs = path.variances.values.iter().map(|s| no_field.log_cosh(t * s)).sum::<f64>() / n;
-        let classes = path.model.profile().classes(usize::MAX);
-        let of_sites = classes.mean(|a| table.log_cosh(typical_spin * typical_spin * t * classes.row_sums[a]));
-        Self { path, typical_spin, expected: [of_pairs, of_sites] }
+#[derive(Serialize, Deserialize)]
+pub struct Gaps {
+    /// The integral of the remainder. It is NaN unless the couplings are Gaussian.
+    guerra: f64,
+    direct: Vec<Direct>,
+}
+
+/// F - (log Z)/n, and three sums of mean 0, per site, that explain most of its spread. The usual first and last
+/// have a known mean only for Gaussian couplings, so other laws take squares in their place.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Direct {
+    pub gap: f64,
+    /// Of log cosh W_ij, or of W_ij^2.
+    pub pair_control: f64,
+    /// Of W_ij.
+    pub linear_control: f64,
+    /// Of log cosh(h_i + p sum_j W_ij), or of (sum_j W_ij)^2.
+    pub site_control: f64,
+}
+
+impl Gaps {
+    pub fn by_guerra(rows: &[Self]) -> Estimate {
+        mean_of(rows, &|row| row.guerra)
     }
 
-    /// F - (log Z)/n, then three controls of mean 0 that explain most of its spread: per site, the sums
-    /// of log cosh W_ij, of W_ij, and of log cosh(h + p sum_j W_ij). The first and last have a known mean
-    /// only for Gaussian couplings, so other laws take W_ij^2 and (sum_j W_ij)^2 in their place.
-    pub async fn direct(&self, disorder: Disorder) -> Result<[f64; 4]> {
+    pub fn directly(rows: &[Self]) -> Estimate {
+        let column = |of: fn(&Direct) -> f64| rows.iter().flat_map(|row| &row.direct).map(of).collect::<Vec<f64>>();
+        let controls = vec![
+            column(|each| each.pair_control),
+            column(|each| each.linear_control),
+            column(|each| each.site_control),
+        ];
+        controlled_mean(&column(|each| each.gap), controls)
+    }
+}
+
+impl Experiment for Gap {
+    type Row = Gaps;
+
+    fn cost(&self) -> Cost {
+        expected_cost(&self.model.profile).times(2 * NODES + usize::from(DIRECT_SAMPLES) / 2)
+    }
+
+    async fn rows(&self, draws: &[Disorder]) -> Result<Vec<Gaps>> {
+        let model = self.model.shared().await?;
+        let path = Interpolation::new(&model, Plan::new(model.profile()).await?).await?;
+        let estimator = DirectEstimator::new(&path);
+        let mut rows = Vec::new();
+        for &disorder in draws {
+            let guerra =
+                if model.law() == Law::Gaussian { path.integral(&path.ends(disorder).await?).await } else { f64::NAN };
+            let mut direct = Vec::new();
+            for extra in 0..DIRECT_SAMPLES {
+                direct.push(estimator.measure(disorder.companion(extra)).await?);
+            }
+            rows.push(Gaps { guerra, direct });
+        }
+        Ok(rows)
+    }
+}
+
+pub struct DirectEstimator<'a> {
+    path: &'a Interpolation<'a>,
+    /// The p of the site control: the mean of E Tanh(sqrt(q_i) xi).
+    typical_spin: f64,
+    /// The means of the two controls, before those are taken off.
+    pair_mean: f64,
+    site_mean: f64,
+}
+
+impl<'a> DirectEstimator<'a> {
+    pub fn new(path: &'a Interpolation<'a>) -> Self {
+        let Interpolation { model, variances, q, .. } = path;
+        let t = model.t();
+        let per_site = |term: &dyn Fn(usize) -> f64| sum(model.n(), term) / model.n() as f64;
+        let typical_spin = per_site(&|i| Means::at(q[i], model.fields().at(i)).spin);
+        let mut row_sums = vec![0.0; model.n()];
+        for (i, j, s) in variances.entries() {
+            row_sums[i] += t * s;
+            row_sums[j] += t * s;
+        }
+        if model.law() != Law::Gaussian {
+            let site_mean = per_site(&|i| row_sums[i]);
+            return Self { path, typical_spin, pair_mean: site_mean / 2.0, site_mean };
+        }
+        let no_field = MeanTable::new(0.0);
+        let pair_mean = variances.values.iter().map(|s| no_field.log_cosh(t * s)).sum::<f64>() / model.n() as f64;
+        let site_mean = per_site(&|i| mean_log_cosh(typical_spin * typical_spin * row_sums[i], model.fields().at(i)));
+        Self { path, typical_spin, pair_mean, site_mean }
+    }
+
+    pub async fn measure(&self, disorder: Disorder) -> Result<Direct> {
         let Interpolation { model, plan, variances, start, slope, .. } = self.path;
-        let (n, h, is_gaussian) = (model.n(), model.h(), model.law() == Law::Gaussian);
-        let couplings = plan.couplings(model, disorder).await?;
-        let log_z = plan.solve(&couplings, &vec![h; n], Want::LogZ, &|_| ()).await.log_z;
-        let (mut of_pairs, mut total, mut row_sums) = (0.0, 0.0, vec![0.0; n]);
+        let sample = model.sample(disorder);
+        let is_gaussian = model.law() == Law::Gaussian;
+        let fields = sample.fields();
+        let couplings = plan.couplings(sample).await?;
+        let log_z = plan.solve(&couplings, &fields, Want::LogZ, &|_| ()).await.log_z;
+        let mut of_pairs = 0.0;
+        let mut total = 0.0;
+        let mut row_sums = vec![0.0; model.n()];
         for (i, j, _) in variances.entries() {
             let w = couplings[plan.slot(i, j)];
-            (of_pairs, total) = (of_pairs + if is_gaussian { log_cosh(w) } else { w * w }, total + w);
-            (row_sums[i], row_sums[j]) = (row_sums[i] + w, row_sums[j] + w);
+            of_pairs += if is_gaussian { log_cosh(w) } else { w * w };
+            total += w;
+            row_sums[i] += w;
+            row_sums[j] += w;
         }
-        let of_site = |sum: &f64| if is_gaussian { log_cosh(h + self.typical_spin * sum) } else { sum * sum };
-        let of_sites: f64 = row_sums.iter().map(of_site).sum();
-
-        let [log_z, of_pairs, total, of_sites] = [log_z, of_pairs, total, of_sites].map(|sum| sum / n as f64);
-        Ok([start + slope - log_z, of_pairs - self.expected[0], total, of_sites - self.expected[1]])
+        let of_site =
+            |(sum, h): (&f64, &f64)| if is_gaussian { log_cosh(h + self.typical_spin * sum) } else { sum * sum };
+        let of_sites: f64 = row_sums.iter().zip(&fields).map(of_site).sum();
+        let n = model.n() as f64;
+        Ok(Direct {
+            gap: start + slope - log_z / n,
+            pair_control: of_pairs / n - self.pair_mean,
+            linear_control: total / n,
+            site_control: of_sites / n - self.site_mean,
+        })
     }
 }

@@ -6,11 +6,9 @@ use nalgebra::DMatrix;
 
 use super::gibbs::Gibbs;
 use crate::Result;
-use crate::model::Model;
-use crate::model::couplings::Disorder;
 use crate::model::matrix::Matrix;
-use crate::numeric::means::MeanTable;
-use crate::numeric::random::{Key, Purpose};
+use crate::model::{Disorder, Model};
+use crate::numeric::random::Purpose;
 use crate::theory::fixed_point::FixedPoint;
 use crate::truth::exact::{Exact, Plan, Want};
 
@@ -27,39 +25,53 @@ pub struct Interpolation<'a> {
     pub slope: f64,
 }
 
-/// One sample's W, by slot, and its eta.
-pub struct Sample {
+/// What one sample has at either end: its W, by slot, and its eta.
+pub struct Ends {
     pub couplings: Vec<f64>,
     pub noise: Vec<f64>,
 }
 
+pub struct Split {
+    pub eigenvalues: Vec<f64>,
+    /// S with its negative eigenvalues set to 0, row by row.
+    pub positive_part: Vec<f64>,
+}
+
 impl<'a> Interpolation<'a> {
     /// `plan` must hold every pair that the model couples.
-    pub async fn new(model: &'a Model, table: &MeanTable, plan: Plan) -> Result<Self> {
-        let point = FixedPoint::find(model.profile(), model.t(), table).await?;
-        let (q, variances) = (point.classes.at_sites(&point.q), model.profile().variances().await?);
-        let g = q.iter().map(|&q| table.g(q)).collect();
-        Ok(Self { model, plan, variances, q, g, start: point.independent_spins(), slope: point.interaction() })
+    pub async fn new(model: &'a Model, plan: Plan) -> Result<Self> {
+        let point = FixedPoint::find(model).await?;
+        Ok(Self {
+            model,
+            plan,
+            variances: model.profile().variances().await?,
+            q: point.sites.classes.at_sites(&point.q),
+            g: point.sites.classes.at_sites(&point.by_class(|means| means.g).await),
+            start: point.independent_spins().await,
+            slope: point.interaction().await,
+        })
     }
 
-    pub async fn sample(&self, seed: u32, sample: u32) -> Result<Sample> {
-        let mut noise = Key::new(seed, Purpose::Fields, sample, 0).normals(self.model.n());
+    pub async fn ends(&self, disorder: Disorder) -> Result<Ends> {
+        let mut noise = disorder.key(Purpose::Fields).normals(self.model.n());
         noise.iter_mut().zip(&self.q).for_each(|(xi, q)| *xi *= q.max(0.0).sqrt());
-        Ok(Sample { couplings: self.plan.couplings(self.model, Disorder::new(seed, sample)).await?, noise })
+        Ok(Ends { couplings: self.plan.couplings(self.model.sample(disorder)).await?, noise })
     }
 
-    pub fn at(&self, sample: &Sample, u: f64) -> Gibbs<'_> {
+    pub fn at(&self, ends: &Ends, u: f64) -> Gibbs<'_> {
+        let field = |(i, eta): (usize, &f64)| self.model.fields().at(i) + (1.0 - u).sqrt() * eta;
         Gibbs {
             plan: &self.plan,
             pairs: &self.variances,
-            couplings: sample.couplings.iter().map(|w| u.sqrt() * w).collect(),
-            fields: sample.noise.iter().map(|eta| self.model.h() + (1.0 - u).sqrt() * eta).collect(),
+            couplings: ends.couplings.iter().map(|w| u.sqrt() * w).collect(),
+            fields: ends.noise.iter().enumerate().map(field).collect(),
         }
     }
 
     /// What multiplies s_ij in the remainder.
     fn term(&self, i: usize, j: usize, correlation: f64, m: &[f64]) -> f64 {
-        let (g, factor) = (&self.g, self.model.t() / (4.0 * self.model.n() as f64));
+        let g = &self.g;
+        let factor = self.model.t() / (4.0 * self.model.n() as f64);
         factor * (correlation * correlation - g[j] * m[i] * m[i] - g[i] * m[j] * m[j] + g[i] * g[j])
     }
 
@@ -69,8 +81,7 @@ impl<'a> Interpolation<'a> {
         2.0 * self.variances.entries().map(pair).sum::<f64>()
     }
 
-    /// The eigenvalues of S, and its positive part: S with the negative ones set to 0, row by row.
-    pub fn split(&self) -> (Vec<f64>, Vec<f64>) {
+    pub fn split(&self) -> Split {
         let n = self.model.n();
         let mut dense = DMatrix::zeros(n, n);
         for (i, j, s) in self.variances.entries() {
@@ -80,12 +91,13 @@ impl<'a> Interpolation<'a> {
         let mut spectrum = dense.symmetric_eigen();
         let eigenvalues = spectrum.eigenvalues.as_slice().to_vec();
         spectrum.eigenvalues.apply(|value| *value = value.max(0.0));
-        (eigenvalues, spectrum.recompose().as_slice().to_vec())
+        Split { eigenvalues, positive_part: spectrum.recompose().as_slice().to_vec() }
     }
 
     /// [`Self::remainder`] with a dense `matrix` in place of S. It needs the correlations of all pairs.
     pub async fn remainder_of(&self, matrix: &[f64], gibbs: &Gibbs<'_>, exact: &Exact) -> f64 {
-        let (m, mut total) = (&exact.m, 0.0);
+        let m = &exact.m;
+        let mut total = 0.0;
         for (i, row) in matrix.chunks(m.len()).enumerate() {
             let covariances = if self.plan.holds_every_pair() { None } else { Some(gibbs.covariances(i, m).await) };
             total += row[i] * self.term(i, i, 1.0, m);
@@ -98,13 +110,11 @@ impl<'a> Interpolation<'a> {
         total
     }
 
-    /// The integral of one sample's remainder over u. At weak couplings it is nearly a straight line, and three
-    /// Gauss-Legendre nodes do.
-    pub async fn integral(&self, sample: &Sample) -> f64 {
-        let few = [(0.5 - 0.15f64.sqrt(), 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.5 + 0.15f64.sqrt(), 5.0 / 18.0)];
-        let (all, mut integral) = (nodes(), 0.0);
-        for &(u, weight) in if self.model.t() <= 1.0 { &few[..] } else { &all[..NODES - 1] } {
-            integral += weight * self.remainder(&self.at(sample, u).solve(Want::Pairs).await);
+    /// The integral of one sample's remainder over u.
+    pub async fn integral(&self, ends: &Ends) -> f64 {
+        let mut integral = 0.0;
+        for Node { u, weight } in nodes().into_iter().filter(|node| node.weight > 0.0) {
+            integral += weight * self.remainder(&self.at(ends, u).solve(Want::Pairs).await);
         }
         integral
     }
@@ -112,9 +122,16 @@ impl<'a> Interpolation<'a> {
 
 pub const NODES: usize = 9;
 
-/// Values of u from 0 to 1, with their weights: Gauss-Lobatto's rule in sqrt(1 - u). They crowd at u = 1, where
-/// the fields vanish and strong couplings give the remainder a spike.
-pub fn nodes() -> [(f64, f64); NODES] {
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub u: f64,
+    pub weight: f64,
+}
+
+/// From u = 0 to 1, by Gauss-Lobatto's rule in sqrt(1 - u). They crowd at u = 1, where the fields vanish and strong
+/// couplings give the remainder a spike.
+pub fn nodes() -> [Node; NODES] {
+    /// The rule's points from 0 to 1, with their weights.
     const HALF: [(f64, f64); 5] = [
         (0.0, 0.371_519_274_376_417_2),
         (0.363_117_463_826_178_2, 0.346_428_510_973_046_3),
@@ -125,6 +142,6 @@ pub fn nodes() -> [(f64, f64); NODES] {
     std::array::from_fn(|k| {
         let (x, weight) = HALF[k.abs_diff(4)];
         let root = (1.0 + if k < 4 { x } else { -x }) / 2.0;
-        (1.0 - root * root, weight * root)
+        Node { u: 1.0 - root * root, weight: weight * root }
     })
 }

@@ -1,12 +1,16 @@
 //! The spectral norm of W, and the bound on it that ends the proof of Theorem 5.
 
+use serde::Serialize;
+
+use super::average::Experiment;
 use crate::Result;
-use crate::model::Model;
-use crate::model::couplings::{Couplings, Disorder};
+use crate::model::cost::{Cost, Work};
+use crate::model::couplings::Couplings;
+use crate::model::{Disorder, ModelRecipe, Sample};
 use crate::numeric::kernels::padded;
 use crate::numeric::lanczos::{Operator, largest_eigenvalue};
 use crate::numeric::pace::finish;
-use crate::numeric::random::{Key, Purpose};
+use crate::numeric::random::Purpose;
 
 /// How far below the squared norm the estimate may lie.
 const TOLERANCE: f64 = 2e-3;
@@ -35,14 +39,36 @@ impl Operator for Squared<'_> {
 }
 
 /// The norm of one sample, by Lanczos's method from a random start: from below, to 0.1% if it is 1 or more.
-pub async fn spectral_norm(model: &Model, seed: u32, sample: u32) -> Result<f64> {
-    let (n, couplings) = (model.n(), Couplings::sample(model, Disorder::new(seed, sample)).await?);
-    let mut start = Key::new(seed, Purpose::Fields, sample, 0).normals(n);
+pub async fn spectral_norm(sample: Sample<'_>) -> Result<f64> {
+    let n = sample.n();
+    let couplings = Couplings::of(sample).await?;
+    let mut start = sample.disorder.key(Purpose::Fields).normals(n);
     let length = start.iter().map(|x| x * x).sum::<f64>().sqrt();
     start.iter_mut().for_each(|x| *x /= length);
     let vectors = [vec![0.0; padded(n)], vec![0.0; padded(n)]];
-    let mut squared = Squared { couplings, vectors, cost: model.profile().pairs() as usize + 2 * n };
+    let mut squared = Squared { couplings, vectors, cost: sample.model.profile().pairs() as usize + 2 * n };
     Ok(largest_eigenvalue(&mut squared, start, UNLUCKY_SHARE / n as f64, TOLERANCE).await.sqrt())
+}
+
+/// [`spectral_norm`], for an average.
+#[derive(Serialize)]
+pub struct Norm(pub ModelRecipe);
+
+impl Experiment for Norm {
+    type Row = f64;
+
+    fn cost(&self) -> Cost {
+        self.0.size().cost(Work::Amp { iterations: 300 })
+    }
+
+    async fn rows(&self, draws: &[Disorder]) -> Result<Vec<f64>> {
+        let model = self.0.shared().await?;
+        let mut rows = Vec::new();
+        for &disorder in draws {
+            rows.push(spectral_norm(model.sample(disorder)).await?);
+        }
+        Ok(rows)
+    }
 }
 
 /// Bandeira and van Handel's bound on the mean norm for Gaussian couplings, at the best of 500 values of

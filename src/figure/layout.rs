@@ -8,7 +8,7 @@ use super::axis::Scale;
 use super::legend::Legend;
 use super::marks::Plot;
 use super::scene::{Frame, Image, Point, Primitive, Recorder, Recording, Scene, UNITS, units};
-use super::text::width;
+use super::text::{width, wrapped};
 use super::theme::{Ink, Theme};
 use super::{Figure, Heatmap};
 
@@ -108,9 +108,22 @@ impl Figure {
         let recording = Recording::default();
         let area = Recorder { recording: &recording, size: (units(width) as u32, units(height) as u32) };
         let em = (10.0 + width / 200.0).min(14.0);
+        let sheet = Sheet { area: area.into_drawing_area(), recording: &recording, theme, em };
         let (frame, x, y) =
-            self.draw(&Sheet { area: area.into_drawing_area(), recording: &recording, theme, em }, width, height);
+            if self.is_blank() { self.draw_blank(&sheet, width, height) } else { self.draw(&sheet, width, height) };
         Scene { width, height, shapes: recording.shapes.take(), frame, x, y }
+    }
+
+    /// Axes without data would be made up, so there are none.
+    fn draw_blank(&self, sheet: &Sheet, width: f64, height: f64) -> (Frame, Scale, Scale) {
+        let frame = Frame { left: 1.0, top: 1.0, width: width - 2.0, height: height - 2.0 };
+        sheet.rectangle((frame.left, frame.top), (width - 1.0, height - 1.0), sheet.pen(Ink::Grid, 0.45, 0.0));
+        let lines = wrapped(self.excuse.as_deref().unwrap_or_default(), (width / sheet.em - 3.0).min(28.0));
+        for (k, line) in lines.iter().enumerate() {
+            let y = height / 2.0 + (k as f64 + 0.5 - lines.len() as f64 / 2.0) * 1.45 * sheet.em;
+            sheet.write(line, Ink::Muted, 1.0, (width / 2.0, y), (HPos::Center, VPos::Center));
+        }
+        (frame, self.x.scale(std::iter::empty(), 1.0), self.y.scale(std::iter::empty(), 1.0))
     }
 
     fn draw(&self, sheet: &Sheet, width: f64, height: f64) -> (Frame, Scale, Scale) {

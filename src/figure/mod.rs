@@ -28,6 +28,8 @@ pub struct Figure {
     pub heatmap: Option<Heatmap>,
     pub zones: Vec<Zone>,
     pub series: Vec<Series>,
+    /// Why there is nothing to draw, for when that is so.
+    pub excuse: Option<String>,
 }
 
 /// How a series is drawn. Measurements are markers; a theorem is a solid line; whatever is not
@@ -78,7 +80,22 @@ pub struct Zone {
 
 impl Figure {
     pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
-        Self { title: title.into(), x, y, heatmap: None, zones: Vec::new(), series: Vec::new() }
+        Self { title: title.into(), x, y, heatmap: None, zones: Vec::new(), series: Vec::new(), excuse: None }
+    }
+
+    /// Whether no point has a place on the axes. Such a figure shows its frame and its excuse alone.
+    pub fn is_blank(&self) -> bool {
+        let has_place = |&(x, y): &(f64, f64)| self.x.place(x).is_finite() && self.y.place(y).is_finite();
+        self.heatmap.is_none() && !self.series.iter().flat_map(|series| &series.points).any(has_place)
+    }
+
+    pub fn or_say(self, excuse: impl Into<String>) -> Self {
+        Self { excuse: Some(excuse.into()), ..self }
+    }
+
+    /// Takes out all that was drawn.
+    pub fn blank(self, excuse: impl Into<String>) -> Self {
+        Self { heatmap: None, zones: Vec::new(), series: Vec::new(), ..self.or_say(excuse) }
     }
 
     pub fn with(mut self, series: Series) -> Self {
@@ -115,6 +132,18 @@ impl Series {
     /// A function at some values of x.
     pub fn at(label: &str, style: Style, ink: Ink, xs: &[f64], y: &dyn Fn(f64) -> f64) -> Self {
         Self::new(label, style, ink, xs.iter().map(|&x| (x, y(x))))
+    }
+
+    /// The density of some values, in bars between two ends.
+    pub fn histogram(label: impl Into<String>, ink: Ink, values: &[f64], [from, to]: [f64; 2], bars: usize) -> Self {
+        let width = (to - from) / bars as f64;
+        let mut points: Vec<(f64, f64)> = (0..bars).map(|bar| (from + (bar as f64 + 0.5) * width, 0.0)).collect();
+        for place in
+            values.iter().map(|value| (value - from) / width).filter(|place| (0.0..bars as f64).contains(place))
+        {
+            points[place as usize].1 += 1.0 / (width * values.len() as f64);
+        }
+        Self::new(label, Style::Bars, ink, points)
     }
 
     pub fn with_ranges(self, ranges: impl IntoIterator<Item = (f64, f64)>) -> Self {

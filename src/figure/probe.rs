@@ -89,6 +89,9 @@ impl Figure {
 
     /// A sentence or two for a reader who cannot see the figure.
     pub fn description(&self) -> String {
+        if self.is_blank() {
+            return plain(&format!("{}. {}", self.title, self.excuse.as_deref().unwrap_or_default()));
+        }
         let mut text = format!("{}. {} against {}.", self.title, self.y.label, self.x.label);
         if let Some(heatmap) = &self.heatmap {
             let scale = heatmap.scale(1.0);

@@ -2,14 +2,10 @@
 
 use super::Figure;
 use super::text::plain;
+use crate::formats::guarded;
 
 fn label(markup: &str) -> String {
-    guarded(plain(markup))
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn guarded(text: String) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
+    guarded(&plain(markup))
 }
 
 fn number(value: f64) -> String {
@@ -21,7 +17,7 @@ impl Figure {
     /// `value` if there is a heatmap, whose rows give the centres of its cells. A `link` fills the first
     /// row of a last column, since a comment would need an option in every reader.
     pub fn csv(&self, link: Option<&str>) -> String {
-        let mut links = link.map(|link| ["link".into(), guarded(link.into())].into_iter());
+        let mut links = link.map(|link| ["link".into(), guarded(link)].into_iter());
         let has_ranges = self.series.iter().any(|series| !series.ranges.is_empty());
         let mut writer = csv::Writer::from_writer(Vec::new());
         let mut write = |[name, x, y, low, high, value]: [String; 6]| {

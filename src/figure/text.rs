@@ -79,6 +79,23 @@ pub fn width(markup: &str) -> f64 {
     spans(markup).iter().map(|span| span.size() * span.text.chars().map(of).sum::<f64>()).sum()
 }
 
+/// Lines no wider than `room` font sizes. They break at blanks, but never inside mathematics.
+pub fn wrapped(markup: &str, room: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let mut is_in_maths = false;
+    let breaks = |c: char| {
+        is_in_maths ^= c == '$';
+        c == ' ' && !is_in_maths
+    };
+    for word in markup.split(breaks) {
+        match lines.last_mut() {
+            Some(line) if width(line) + width(" ") + width(word) <= room => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 /// A count, with thin spaces between thousands from 10 000 on.
 pub fn count(value: usize) -> String {
     fixed(value as f64, 0)

@@ -9,10 +9,13 @@ use super::Options;
 use super::entries::{Entries, check_claim};
 use super::layout::{Layout, names_sites, names_source, names_weight};
 use super::lines::{Cells, Line, number, whole};
-use crate::error::{Error, Result};
-use crate::settings::shortened;
+use crate::error::shortened;
+use crate::error::{Answer, Error, Result};
 
 const MISSING: [&str; 7] = ["", "NA", "N/A", "#N/A", "NaN", "nan", "null"];
+
+const HEADER_OR_EDGE: &[Answer] = &[Answer::flag("It is a header", true), Answer::flag("It is an edge", false)];
+const TWO_SITES: &[Answer] = &[Answer::flag("They are two sites", true)];
 
 /// Where an edge list's body starts and what its columns hold.
 struct Columns {
@@ -129,7 +132,7 @@ fn size_line(layout: &Layout, columns: &Columns, options: Options) -> Result<Opt
             "is needed: line {} could be an edge, or promise {m} edges where {count} follow; set it to true or false",
             line.number
         );
-        return Err(Error::new("header", detail));
+        return Err(Error::new("header", detail).at_line(line.number).with_answers(HEADER_OR_EDGE));
     }
     Ok((count > 0 && m == count).then_some((n, m)))
 }
@@ -190,9 +193,7 @@ fn refuse_look_alikes(ids: &Ids) -> Result<()> {
             return Err(Error::new(
                 "distinctNames",
                 format!(
-                    "is needed: {name} on line {line} looks like {other}; spell them alike, or set it if they are two sites"
-                ),
-            ));
+                    "is needed: {name} on line {line} looks like {other}; spell them alike, or set it if they are two sites" ), ).at_line(line).with_answers(TWO_SITES));
         }
     }
     Ok(())
@@ -222,9 +223,7 @@ fn number_distinct(entries: &mut Entries, ids: Ids, may_be_header: bool, options
             return Err(Error::new(
                 "header",
                 format!(
-                    "is needed: {a} and {b} stand only on line {line}, which could be a header or an edge; set it to true or false"
-                ),
-            ));
+                    "is needed: {a} and {b} stand only on line {line}, which could be a header or an edge; set it to true or false" ), ).at_line(line).with_answers(HEADER_OR_EDGE));
         }
         if !options.distinct_names {
             refuse_look_alikes(&ids)?;

@@ -1,11 +1,11 @@
 //! The entries of a file as it gave them, and the rules that make them one symmetric matrix.
 
 use super::Read;
-use crate::error::{Error, Result, refuse, typed};
+use crate::error::shortened;
+use crate::error::{Answer, Error, Result, refuse, typed};
 use crate::model::limits::{MOST_LISTED_PAIRS, MOST_SITES};
 use crate::model::matrix::Matrix;
 use crate::numeric::pace::yield_if_due;
-use crate::settings::shortened;
 
 /// An entry and its mirror may differ by this fraction, which is rounding, and still count as equal.
 const ROUNDING: f64 = 1e-12;
@@ -143,7 +143,5 @@ fn asymmetry(labels: &[String], i: usize, j: usize, [there, back]: [f64; 2]) -> 
     Error::new(
         "symmetrise",
         format!(
-            "is needed: the matrix is not symmetric, as {first} but {second}; set it to take the mean of the matrix and its transpose"
-        ),
-    )
+            "is needed: the matrix is not symmetric, as {first} but {second}; set it to take the mean of the matrix and its transpose" ), ).with_answers(const { &[Answer::flag("Symmetrise", true)] })
 }

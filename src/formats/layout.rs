@@ -3,7 +3,7 @@
 
 use super::lines::{Cells, Line, Lines, Numbers, number, whole};
 use super::{Format, Options};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Answer, Error, Result, refuse};
 
 const SAMPLE: usize = 40;
 const SITE_WORDS: &str =
@@ -85,8 +85,8 @@ impl<'a> Layout<'a> {
     pub fn format(&self, options: Options) -> Result<Format> {
         let (margin, all) = (self.margin(), || self.sample.iter().map(|(_, cells)| cells));
         let width = self.width - margin;
-        if let Some(format) = options.format {
-            return Ok(format);
+        if options.format != Format::Auto {
+            return Ok(options.format);
         } else if width <= 4 && all().any(names_sites) {
             return Ok(Format::Edges);
         } else if !(2..=3).contains(&width) {
@@ -115,7 +115,9 @@ impl<'a> Layout<'a> {
             "is needed: the file could be a {width} x {width} table or a list of {} edges; set it to table or edges",
             rows.len()
         );
-        Err(Error::new("format", detail))
+        const ANSWERS: &[Answer] =
+            &[Answer::word("It is a table", "table"), Answer::word("It is an edge list", "edges")];
+        Err(Error::new("format", detail).with_answers(ANSWERS))
     }
 
     /// Passes over the first `count` lines, which must not look like data, and says so. The last may be the header.

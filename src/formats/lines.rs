@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
+use crate::error::{Answer, Error, Result, quoted};
 use crate::numeric::pace::{Progress, yield_if_due};
-use crate::settings::Input;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -70,12 +69,12 @@ pub type Cells<'a> = Vec<Cow<'a, str>>;
 
 impl<'a> Line<'a> {
     pub fn error(&self, detail: String) -> Error {
-        Error::new(&format!("line {}", self.number), detail)
+        Error::on_line(self.number, detail)
     }
 
     /// An error about a cell, which is not what was `wanted`.
     pub fn not_a(&self, cell: &str, wanted: &str) -> Error {
-        let found = if cell.is_empty() { "an empty cell".into() } else { Input::Text(cell.into()).to_string() };
+        let found = if cell.is_empty() { "an empty cell".into() } else { quoted(cell) };
         self.error(format!("has {found} where {wanted} should be"))
     }
 
@@ -160,7 +159,8 @@ impl Numbers {
             let detail = format!(
                 "is needed: {cell} on line {line} could be a decimal or a count of thousands; set it, or remove the commas"
             );
-            return Err(Error::new("decimalComma", detail));
+            const ANSWERS: &[Answer] = &[Answer::flag("Commas are decimal marks", true)];
+            return Err(Error::new("decimalComma", detail).at_line(line).with_answers(ANSWERS));
         }
         notes.push("Commas in numbers are read as decimal marks.".into());
         Ok(())

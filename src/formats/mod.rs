@@ -9,19 +9,24 @@ mod npy;
 mod table;
 mod write;
 
-pub use write::{check_file_rows, matrix_market, site_table};
+pub use write::{check_file_rows, guarded, record_file};
 
-use crate::error::{Result, refuse, typed};
+use crate::error::{Answer, Error, Result, refuse, typed};
 use crate::model::limits::LARGEST_FILE;
 use crate::model::matrix::Matrix;
 use crate::numeric::pace::Progress;
+use crate::record::words;
 use layout::Layout;
 use lines::Lines;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Edges,
-    Table,
+words! {
+    #[derive(Default)]
+    pub enum Format {
+        #[default]
+        Auto = "auto",
+        Edges = "edges",
+        Table = "table",
+    }
 }
 
 /// Answers to the questions that a file can leave open. An error about one is named after it.
@@ -29,7 +34,7 @@ pub enum Format {
 pub struct Options {
     /// Takes the mean of an asymmetric matrix and its transpose.
     pub symmetrise: bool,
-    pub format: Option<Format>,
+    pub format: Format,
     /// Whether the first line of an edge list is a header.
     pub header: Option<bool>,
     pub decimal_comma: bool,
@@ -75,7 +80,7 @@ pub async fn read_matrix(bytes: &[u8], options: Options, progress: Progress<'_>)
             let layout = Layout::of(lines, options)?;
             match layout.format(options)? {
                 Format::Edges => edges::read(layout, options).await?,
-                Format::Table => table::read(layout).await?,
+                _ => table::read(layout).await?,
             }
         }
     };
@@ -89,11 +94,12 @@ pub async fn read_matrix(bytes: &[u8], options: Options, progress: Progress<'_>)
     }
     if let Some((i, j, value)) = read.matrix.entries().find(|entry| options.as_variances && entry.2 < 0.0) {
         let pair = entries::pair_name(&read.labels, i, j);
-        refuse!(
-            "asVariances",
+        const ANSWERS: &[Answer] = &[Answer::flag("Load as couplings", false)];
+        let detail = format!(
             "cannot hold: the entry {pair} is {}, and a variance is never negative; load the file as couplings",
             typed(value)
         );
+        return Err(Error::new("asVariances", detail).with_answers(ANSWERS));
     }
     Ok(read)
 }

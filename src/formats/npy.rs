@@ -1,9 +1,9 @@
 //! NumPy's .npy files, for a square array of real numbers.
 
 use super::entries::{Entries, Mirror, check_claim};
+use crate::error::shortened;
 use crate::error::{Error, Result, refuse};
 use crate::numeric::pace::{Progress, yield_if_due};
-use crate::settings::shortened;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 

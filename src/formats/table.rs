@@ -86,7 +86,7 @@ pub async fn read(mut layout: Layout<'_>) -> Result<Entries> {
     } else if let Some((name, label)) = names.iter().zip(&entries.labels).find(|(name, label)| name != label)
         && names.iter().all(|name| entries.labels.contains(name))
     {
-        let (name, label) = (crate::settings::shortened(name), crate::settings::shortened(label));
+        let (name, label) = (crate::error::shortened(name), crate::error::shortened(label));
         return Err(header_line.error(format!(
             "has the column {name} where the rows have {label}; put rows and columns in the same order"
         )));

@@ -7,8 +7,8 @@ use std::f64::consts::{LN_2, TAU};
 use libm::{exp, log};
 
 use super::log_binomial;
-use crate::numeric::bisect;
-use crate::numeric::gaussian::{Means, log_cosh, mean_spin};
+use crate::numeric::gaussian::{Means, log_cosh, mean_log_cosh};
+use crate::numeric::{Tangent, bisect};
 
 /// For each number of spins up, the log of the total weight of those states in their own fields.
 pub struct Counts(Vec<f64>);
@@ -34,8 +34,8 @@ impl Counts {
         Self((0..).zip(means).map(|(k, mean)| log_binomial(fields.len(), k) + log(mean) + log_scale).collect())
     }
 
-    /// log Z, and the mean of m.
-    pub fn solve(&self, beta: f64, h: f64) -> [f64; 2] {
+    /// log Z, and its slope in n h, which is the mean of m.
+    pub fn solve(&self, beta: f64, h: f64) -> Tangent {
         let n = (self.0.len() - 1) as f64;
         let terms = self.0.iter().enumerate().map(|(k, count)| {
             let m = 2.0 * k as f64 / n - 1.0;
@@ -46,7 +46,7 @@ impl Counts {
             let weight = exp(exponent - top);
             [z + weight, moment + weight * m]
         });
-        [top + log(z), moment / z]
+        Tangent { value: top + log(z), slope: moment / z }
     }
 }
 
@@ -60,12 +60,12 @@ pub struct Exponent {
 
 impl Exponent {
     pub fn at(self, x: f64) -> f64 {
-        -self.beta * x * x / 2.0 + LN_2 + Means::at(self.variance, self.beta * x + self.h).log_cosh
+        -self.beta * x * x / 2.0 + LN_2 + mean_log_cosh(self.variance, self.beta * x + self.h)
     }
 
     /// Where f is largest. At h = 0 its mirror image is as high.
     pub fn peak(self) -> f64 {
-        bisect(0.0, 1.0, &|x| x > mean_spin(self.variance, self.beta * x + self.h.abs())).copysign(self.h)
+        bisect(0.0, 1.0, &|x| x > Means::at(self.variance, self.beta * x + self.h.abs()).spin).copysign(self.h)
     }
 
     /// Without random fields: -f'' at the peak, unless that is too flat to have a Gaussian shape.

@@ -31,39 +31,55 @@ pub fn against_ripple(cutoff: f64) -> f64 {
     (-90..=90).map(|k| f64::from(k) / 10.0).map(|x| test_function(x) * ripple(cutoff, x) / 10.0).sum()
 }
 
-/// A positive definite 2 x 2 matrix A: its entries 11, 12 and 22.
+/// A positive definite 2 x 2 matrix A.
 #[derive(Clone, Copy)]
-pub struct Form(pub [f64; 3]);
+pub struct Quadratic {
+    pub a11: f64,
+    pub a12: f64,
+    pub a22: f64,
+}
 
-impl Form {
+/// One side of each Gaussian identity: equation 14, with a real exponent, and equation 15.
+#[derive(Clone, Copy, Default)]
+pub struct Sides {
+    pub real: f64,
+    pub imaginary: f64,
+}
+
+impl Quadratic {
     pub fn determinant(self) -> f64 {
-        self.0[0] * self.0[2] - self.0[1] * self.0[1]
+        self.a11 * self.a22 - self.a12 * self.a12
     }
 
     /// v'Av.
     fn at(self, [x, y]: [f64; 2]) -> f64 {
-        self.0[0] * x * x + 2.0 * self.0[1] * x * y + self.0[2] * y * y
+        self.a11 * x * x + 2.0 * self.a12 * x * y + self.a22 * y * y
     }
 
-    /// The left sides of equations 14 and 15: exp(v'Av/2) and exp(-v'Av/2).
-    pub fn left(self, v: [f64; 2]) -> [f64; 2] {
-        [0.5, -0.5].map(|half| exp(half * self.at(v)))
+    /// The left sides: exp(v'Av/2) and exp(-v'Av/2).
+    pub fn left(self, v: [f64; 2]) -> Sides {
+        Sides { real: exp(self.at(v) / 2.0), imaginary: exp(-self.at(v) / 2.0) }
     }
 
     /// Their right sides: the integrals over p of exp(<p, v>) and exp(i <p, v>) against
     /// exp(-p'A^-1 p / 2) / (2 pi sqrt(det A)). Good to 1e-12 while v'Av <= 27.
-    pub fn right(self, v: [f64; 2]) -> [f64; 2] {
+    pub fn right(self, v: [f64; 2]) -> Sides {
         const STEP: f64 = 0.45;
-        let (Self([a, b, c]), determinant) = (self, self.determinant());
-        let inverse = Self([c, -b, a].map(|entry| entry / determinant));
+        let Self { a11, a12, a22 } = self;
+        let determinant = self.determinant();
+        let inverse = Self { a11: a22 / determinant, a12: -a12 / determinant, a22: a11 / determinant };
         // The grid is sheared to follow the weight, however narrow that is.
-        let steps = [STEP * a.sqrt(), STEP * (determinant / a).sqrt()];
-        let mut sums = [0.0; 2];
+        let first_step = STEP * a11.sqrt();
+        let second_step = STEP * (determinant / a11).sqrt();
+        let area = first_step * second_step / (TAU * determinant.sqrt());
+        let mut sides = Sides::default();
         for (i, j) in (-31..=31).flat_map(|i| (-31..=31).map(move |j| (f64::from(i), f64::from(j)))) {
-            let p = [i * steps[0], i * steps[0] * b / a + j * steps[1]];
-            let (exponent, inner) = (-inverse.at(p) / 2.0, p[0] * v[0] + p[1] * v[1]);
-            sums = [sums[0] + exp(exponent + inner), sums[1] + exp(exponent) * libm::cos(inner)];
+            let p = [i * first_step, i * first_step * a12 / a11 + j * second_step];
+            let exponent = -inverse.at(p) / 2.0;
+            let inner = p[0] * v[0] + p[1] * v[1];
+            sides.real += area * exp(exponent + inner);
+            sides.imaginary += area * exp(exponent) * libm::cos(inner);
         }
-        sums.map(|sum| sum * steps[0] * steps[1] / (TAU * determinant.sqrt()))
+        sides
     }
 }

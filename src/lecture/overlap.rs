@@ -5,6 +5,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use libm::{exp, log};
+use serde::{Deserialize, Serialize};
 
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::Draws;
@@ -13,11 +14,20 @@ use crate::numeric::random::Draws;
 const NEGLIGIBLE: f64 = 45.0;
 
 /// Every overlap lies in `low..=high`, where `low < 1` and `0 < high <= 1`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Event {
     pub k: usize,
     pub low: f64,
     pub high: f64,
+}
+
+/// Two estimates from the same draws.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Hits {
+    /// Of P: the share of plain draws that hit.
+    pub plain: f64,
+    /// Of P over exp(n rate): the mean weight of tilted draws.
+    pub tilted: f64,
 }
 
 /// (1/2) log det Q, where every overlap is `q`.
@@ -74,8 +84,10 @@ impl Event {
     ///
     /// Tilting a Wishart matrix instead gives weights that depend on the lengths of its vectors. Past an overlap
     /// of about 0.7 their variance is infinite, and the error bars mislead.
-    pub fn sample(self, n: usize, count: usize, draws: &mut Draws) -> [f64; 2] {
-        let (q, rate, mut sums) = (self.likeliest(), self.rate(), [0.0; 2]);
+    pub fn sample(self, n: usize, count: usize, draws: &mut Draws) -> Hits {
+        let q = self.likeliest();
+        let rate = self.rate();
+        let mut sums = Hits::default();
         // At the likeliest Q, each point's overlap with the direction of the sum of those before it.
         let pulls = [0.0, q, q * (2.0 / (1.0 + q)).sqrt()];
         for _ in 0..count {
@@ -89,12 +101,12 @@ impl Event {
                 (tilted[i], factor) = slide(plain[i], towards, pulls[i]);
                 stretch *= factor;
             }
-            sums[0] += f64::from(self.holds(&plain));
+            sums.plain += f64::from(self.holds(&plain));
             if self.holds(&tilted) {
-                sums[1] += exp(-rate - (n - 1) as f64 * log(stretch));
+                sums.tilted += exp(-rate - (n - 1) as f64 * log(stretch));
             }
         }
-        sums.map(|sum| sum / count as f64)
+        Hits { plain: sums.plain / count as f64, tilted: sums.tilted / count as f64 }
     }
 
     fn holds(self, points: &[[f64; 3]; 3]) -> bool {

@@ -5,11 +5,12 @@
 use std::f64::consts::{LN_2, PI, TAU};
 
 use libm::log;
+use rustfft::num_complex::Complex64;
 
 use super::log_binomial;
 use crate::numeric::gaussian::log_cosh;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
 pub struct Signs {
     n: usize,
     ups: usize,
@@ -38,12 +39,15 @@ impl Signs {
         log_cosh(x) - self.mean() * x
     }
 
-    /// The real and imaginary parts of F(x + iy) - F(x), as a function of y.
-    pub fn along(self, x: f64) -> impl Fn(f64) -> [f64; 2] {
+    /// F(x + iy) - F(x), as a function of y.
+    pub fn along(self, x: f64) -> impl Fn(f64) -> Complex64 {
         let tanh = libm::tanh(x);
         move |y| {
             let (sin, cos) = libm::sincos(y);
-            [libm::log1p((tanh * tanh - 1.0) * sin * sin) / 2.0, libm::atan2(tanh * sin, cos) - self.mean() * y]
+            Complex64::new(
+                libm::log1p((tanh * tanh - 1.0) * sin * sin) / 2.0,
+                libm::atan2(tanh * sin, cos) - self.mean() * y,
+            )
         }
     }
 
@@ -52,7 +56,7 @@ impl Signs {
     pub fn integral(self, x: f64) -> f64 {
         let (half, n, exponent) = ((self.n / 2 + 1).max(256), self.n as f64, self.along(x));
         let term = |k: usize| {
-            let [size, phase] = exponent((k as f64 + 0.5) * PI / (2 * half) as f64);
+            let Complex64 { re: size, im: phase } = exponent((k as f64 + 0.5) * PI / (2 * half) as f64);
             libm::exp(n * size) * libm::cos(n * phase)
         };
         (0..half).map(term).sum::<f64>() / half as f64

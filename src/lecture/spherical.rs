@@ -10,9 +10,9 @@ use std::f64::consts::{PI, SQRT_2, TAU};
 use libm::log;
 use rustfft::num_complex::Complex64;
 
-use crate::numeric::bisect;
 use crate::numeric::random::Draws;
 use crate::numeric::sums::largest;
+use crate::numeric::{Tangent, bisect};
 
 /// The contour is a hyperbola through the saddle, which leans back by this slope: 22.5 degrees. Within 45
 /// degrees of the vertical, every eigenvalue's share of the integrand only falls. A parabola would climb
@@ -35,7 +35,7 @@ impl Spherical {
     }
 
     /// U_n = -(log Z)/(n beta), and its slope in lambda, <s_1^2>/n.
-    pub fn at(&self, beta: f64, lambda: f64) -> [f64; 2] {
+    pub fn at(&self, beta: f64, lambda: f64) -> Tangent {
         let (mut rows, n) = (self.rows.clone(), self.rows.len() as f64);
         rows.last_mut().expect("at least one spin")[0] -= lambda;
         let radius = 2.0 * largest(rows.iter().map(|[diagonal, link]| diagonal.abs() + link.sqrt()));
@@ -59,7 +59,7 @@ impl Spherical {
         }
         let log_integral = n * beta * saddle - peak / 2.0 + log(sums[0] * width * STEP / PI);
         let log_z = libm::lgamma(n / 2.0) + (1.0 - n / 2.0) * log(n * beta) + log_integral;
-        [-log_z / (n * beta), sums[1] / sums[0] / (2.0 * n * beta)]
+        Tangent { value: -log_z / (n * beta), slope: sums[1] / sums[0] / (2.0 * n * beta) }
     }
 }
 
@@ -95,10 +95,10 @@ fn log_det(rows: &[[f64; 2]], z: Complex64) -> (Complex64, Complex64) {
 }
 
 /// The limit u of U_n, and its slope.
-pub fn limit(beta: f64, lambda: f64) -> [f64; 2] {
+pub fn limit(beta: f64, lambda: f64) -> Tangent {
     // The semicircle's Stieltjes transform at the saddle, which sticks to the edge or to the spike's eigenvalue.
     let spike = (-lambda).max(1.0);
     let g = (2.0 * beta).min(1.0 / spike);
     let log_z = beta * (g + 1.0 / g) - g * g / 4.0 + log(g / (2.0 * beta)) / 2.0 - 0.5;
-    [-log_z / beta, (1.0 - 1.0 / (spike * spike)) * (1.0 - g / (2.0 * beta))]
+    Tangent { value: -log_z / beta, slope: (1.0 - 1.0 / (spike * spike)) * (1.0 - g / (2.0 * beta)) }
 }

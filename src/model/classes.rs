@@ -31,6 +31,9 @@ pub struct Classes<'a> {
     pub product: Product<'a>,
     /// The same to f32's accuracy, where that is faster.
     pub rough_product: Option<Product<'a>>,
+    /// Whether a product's rounding errors scale with its largest entry, as those of a transform or of a difference
+    /// of sums do, and not with each entry itself.
+    pub spreads_rounding: bool,
 }
 
 impl<'a> Classes<'a> {
@@ -45,7 +48,17 @@ impl<'a> Classes<'a> {
             cost: 20,
             product,
             rough_product: None,
+            spreads_rounding: false,
         }
+    }
+
+    /// Every site as a class of its own, under a product that never stores S.
+    pub fn of_sites(n: usize, cost: usize, mut product: Product<'a>) -> Self {
+        let ones = vec![1.0; n];
+        let mut row_sums = vec![0.0; n];
+        product(&ones, &mut row_sums);
+        let arrangement = Arrangement::InOrder;
+        Self { n, arrangement, sizes: ones, row_sums, cost, product, rough_product: None, spreads_rounding: true }
     }
 
     pub fn count(&self) -> usize {

@@ -8,6 +8,8 @@ pub const MOST_SITES: usize = 10_000_000;
 pub const MOST_BLOCKS: usize = 2048;
 pub const MOST_STRUCTURED_PAIRS: u64 = 1 << 27;
 pub const MOST_LISTED_PAIRS: u64 = 1 << 25;
+/// WebAssembly addresses 4.29 GB.
+pub const MOST_BYTES: f64 = 4.2e9;
 pub const LARGEST_FILE: usize = 256 << 20;
 pub const LONGEST_FORMULA: usize = 1000;
 pub const DEEPEST_FORMULA: usize = 64;

@@ -2,16 +2,21 @@
 
 use super::limits::reserve;
 use crate::Result;
+use crate::record::record;
 
-/// Entry `k` is `values[k]` at (`rows[k]`, `cols[k]`) and at its mirror. Sites count from 0, the
-/// diagonal is 0, and each pair appears once. Matrices that glasslab returns have `rows < cols`
-/// and no zeros.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Matrix {
-    pub n: usize,
-    pub rows: Vec<u32>,
-    pub cols: Vec<u32>,
-    pub values: Vec<f64>,
+record! {
+    /// Entry `k` is `values[k]` at (`rows[k]`, `cols[k]`) and at its mirror. Sites count from 0, the
+    /// diagonal is 0, and each pair appears once. Matrices that glasslab returns have `rows < cols`
+    /// and no zeros.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub struct Matrix {
+        pub n: usize,
+        /// Each is below its column.
+        pub rows: Vec<u32>,
+        pub cols: Vec<u32>,
+        /// None is 0.
+        pub values: Vec<f64>,
+    }
 }
 
 impl Matrix {

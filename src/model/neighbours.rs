@@ -1,7 +1,6 @@
 //! Each site's neighbours on both sides of the diagonal, for methods that visit one site at a time.
 
-use super::Model;
-use super::couplings::Disorder;
+use super::Sample;
 use super::limits::reserve;
 use super::matrix::Matrix;
 use super::profile::Profile;
@@ -17,8 +16,9 @@ pub struct Neighbours {
 impl Neighbours {
     /// Room for the neighbours of a profile. Until they are added, `starts[i + 1]` is where row i starts.
     async fn empty(profile: &Profile) -> Result<Self> {
-        profile.check_storable()?;
-        let (n, mut links) = (profile.n(), reserve(2 * profile.pairs())?);
+        profile.size().check_storable()?;
+        let n = profile.n();
+        let mut links = reserve(2 * profile.pairs())?;
         links.resize(2 * profile.pairs() as usize, (0, 0.0));
         let mut starts = vec![0u32; n + 2];
         each_row(profile, |row| row.rows.iter().chain(&row.cols).for_each(|&site| starts[site as usize + 2] += 1))
@@ -43,9 +43,9 @@ impl Neighbours {
         Ok(neighbours)
     }
 
-    pub async fn of_sample(model: &Model, disorder: Disorder) -> Result<Self> {
-        let mut neighbours = Self::empty(model.profile()).await?;
-        disorder.visit_all(model, &mut |batch| neighbours.add(batch)).await?;
+    pub async fn of_sample(sample: Sample<'_>) -> Result<Self> {
+        let mut neighbours = Self::empty(sample.model.profile()).await?;
+        sample.visit_all(&mut |batch| neighbours.add(batch)).await?;
         Ok(neighbours)
     }
 
@@ -63,6 +63,42 @@ impl Neighbours {
     #[inline(always)]
     pub fn around(&self, i: usize) -> impl Iterator<Item = (usize, f64)> {
         self.links[self.row(i)].iter().map(|&(j, w)| (j as usize, f64::from(w)))
+    }
+
+    /// The sites of each connected component, in rising order. A coupling of 0 joins nothing.
+    pub async fn components(&self) -> Vec<Vec<u32>> {
+        let mut is_seen = vec![false; self.n()];
+        let mut components = Vec::new();
+        for root in 0..self.n() {
+            if std::mem::replace(&mut is_seen[root], true) {
+                continue;
+            }
+            let mut sites = vec![root as u32];
+            let mut next = 0;
+            while let Some(&site) = sites.get(next) {
+                for (other, coupling) in self.around(site as usize) {
+                    if coupling != 0.0 && !std::mem::replace(&mut is_seen[other], true) {
+                        sites.push(other as u32);
+                    }
+                }
+                next += 1;
+                yield_if_due(20 + 3 * self.row(site as usize).len()).await;
+            }
+            sites.sort_unstable();
+            components.push(sites);
+        }
+        components
+    }
+
+    /// The graph on one of the [`Self::components`], with its sites numbered from 0.
+    pub fn within(&self, sites: &[u32]) -> Self {
+        let mut part = Self { starts: vec![0], links: Vec::new() };
+        for &site in sites {
+            let links = self.links[self.row(site as usize)].iter();
+            part.links.extend(links.filter_map(|&(other, w)| Some((sites.binary_search(&other).ok()? as u32, w))));
+            part.starts.push(part.links.len() as u32);
+        }
+        part
     }
 
     /// Every site's neighbours and couplings, one site after another.

@@ -6,8 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Model;
-use super::couplings::Disorder;
+use super::Sample;
 use super::limits::{MOST_STRUCTURED_PAIRS, check_pairs};
 use super::matrix::Matrix;
 use super::profile::{Entries, Profile};
@@ -100,13 +99,13 @@ impl Window {
     }
 
     /// The mean of W in each cell, row by row. Only the entries in sight are drawn.
-    pub async fn of_couplings(&self, model: &Model, disorder: Disorder) -> Result<Vec<f64>> {
-        let profile = model.profile();
+    pub async fn of_couplings(&self, sample: Sample<'_>) -> Result<Vec<f64>> {
+        let profile = sample.model.profile();
         let in_sight = self.span as u64 * self.span.min(profile.assumptions().largest_degree) as u64;
         check_pairs("span", (in_sight / 2).min(profile.pairs()), MOST_STRUCTURED_PAIRS, "zoom in, or show S")?;
-        let (entries, mut totals) = (profile.entries().await?, vec![0.0; self.cells() * self.cells()]);
+        let mut totals = vec![0.0; self.cells() * self.cells()];
         for (mirrored, rows, cols) in self.halves() {
-            disorder.visit(model, entries, rows, cols, &mut |batch| self.add(batch, mirrored, &mut totals)).await;
+            sample.visit(rows, cols, &mut |batch| self.add(batch, mirrored, &mut totals)).await?;
         }
         Ok(self.means(totals))
     }

@@ -3,13 +3,14 @@
 //! There are four pieces per octave of x + 1/64. Each interpolates the quadrature at Chebyshev
 //! nodes when first used, so a value depends on (x, h) alone and costs one Horner sum.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::f64::consts::PI;
 use std::rc::Rc;
 
 use wide::f64x2;
 
-use super::gaussian::Means;
+use super::gaussian::{Means, mean_log_cosh};
+use super::recent::Recent;
 
 const TERMS: usize = 12;
 const OFFSET: f64 = 1.0 / 64.0;
@@ -27,8 +28,25 @@ struct Piece {
     /// (g(x) - g(0)) / x, so that g keeps its relative accuracy as x tends to 0.
     rise: Polynomial,
     slope: Polynomial,
+    spin: Polynomial,
     log_cosh: Polynomial,
     sech4: Polynomial,
+}
+
+impl Piece {
+    /// Sums the even powers in one lane and the odd ones in the other.
+    #[inline(always)]
+    fn evaluate(&self, polynomial: &Polynomial, x: f64) -> f64 {
+        let u = (x - self.centre) * self.inverse_radius;
+        let square = f64x2::splat(u * u);
+        let pairs = polynomial.as_chunks::<2>().0;
+        let mut halves = f64x2::from_array(pairs[TERMS / 2 - 1]);
+        for pair in pairs[..TERMS / 2 - 1].iter().rev() {
+            halves = halves * square + f64x2::from_array(*pair);
+        }
+        let [even, odd] = halves.to_array();
+        even + u * odd
+    }
 }
 
 /// [`Means`] for many variances at one field.
@@ -45,48 +63,37 @@ impl MeanTable {
 
     /// The last table made this way on this thread, if it is for the same h: the tasks of a page all ask for one.
     pub fn shared(h: f64) -> Rc<Self> {
-        thread_local! { static LAST: Cell<Option<Rc<MeanTable>>> = const { Cell::new(None) }; }
-        let table = LAST.take().filter(|table| table.h == h).unwrap_or_else(|| Rc::new(Self::new(h)));
-        LAST.set(Some(table.clone()));
-        table
+        thread_local! { static RECENT: Recent<f64, Rc<MeanTable>> = const { Recent::empty() }; }
+        RECENT.with(|recent| recent.get(&h).unwrap_or_else(|| recent.keep(h, Rc::new(Self::new(h)))))
     }
 
     pub fn h(&self) -> f64 {
         self.h
     }
 
-    #[inline]
-    pub fn g(&self, x: f64) -> f64 {
-        self.g_at_zero + x * self.evaluate(x, |piece| &piece.rise)
-    }
-
-    #[inline]
-    pub fn slope(&self, x: f64) -> f64 {
-        self.evaluate(x, |piece| &piece.slope)
+    /// Inlined, so that the means which the caller ignores cost nothing.
+    #[inline(always)]
+    pub fn at(&self, x: f64) -> Means {
+        let piece = self.piece(x);
+        Means {
+            spin: piece.evaluate(&piece.spin, x),
+            g: self.g_at_zero + x * piece.evaluate(&piece.rise, x),
+            slope: piece.evaluate(&piece.slope, x),
+            sech4: piece.evaluate(&piece.sech4, x).abs(),
+        }
     }
 
     #[inline]
     pub fn log_cosh(&self, x: f64) -> f64 {
-        self.evaluate(x, |piece| &piece.log_cosh)
-    }
-
-    #[inline]
-    pub fn sech4(&self, x: f64) -> f64 {
-        self.evaluate(x, |piece| &piece.sech4).abs()
+        let piece = self.piece(x);
+        piece.evaluate(&piece.log_cosh, x)
     }
 
     #[inline(always)]
-    fn evaluate(&self, x: f64, choose: impl Fn(&Piece) -> &Polynomial) -> f64 {
+    fn piece(&self, x: f64) -> &Piece {
         // A product by transform can leave a variance at -1e-17 instead of 0.
         let index = (x.abs() + OFFSET).to_bits() >> WITHIN_PIECE;
-        let piece = self.pieces[(index - FIRST_PIECE) as usize].get_or_init(|| self.fit(index));
-        let (c, u) = (choose(piece), (x - piece.centre) * piece.inverse_radius);
-        // Even and odd powers apart: one in each lane.
-        let (square, c) = (f64x2::splat(u * u), c.as_chunks::<2>().0);
-        let halves = (0..TERMS / 2 - 1)
-            .rev()
-            .fold(f64x2::from_array(c[TERMS / 2 - 1]), |sum, p| sum * square + f64x2::from_array(c[p]));
-        halves.as_array()[0] + u * halves.as_array()[1]
+        self.pieces[(index - FIRST_PIECE) as usize].get_or_init(|| self.fit(index))
     }
 
     #[cold]
@@ -100,7 +107,8 @@ impl MeanTable {
             inverse_radius: 1.0 / radius,
             rise: interpolate(&nodes, samples.map(|(x, means)| (means.g - self.g_at_zero) / x)),
             slope: interpolate(&nodes, samples.map(|(_, means)| means.slope)),
-            log_cosh: interpolate(&nodes, samples.map(|(_, means)| means.log_cosh)),
+            spin: interpolate(&nodes, samples.map(|(_, means)| means.spin)),
+            log_cosh: interpolate(&nodes, samples.map(|(x, _)| mean_log_cosh(x, self.h))),
             sech4: interpolate(&nodes, samples.map(|(_, means)| means.sech4)),
         })
     }

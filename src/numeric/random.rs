@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use wide::u32x16;
 
 use super::kernels::variates::{at_pairs, threefry};
+use crate::record::words;
 
 /// What a stream is for. The numbers are part of every stored link.
 #[derive(Clone, Copy, Debug)]
@@ -17,18 +18,15 @@ pub enum Purpose {
     Toolbox = 5,
 }
 
-/// The law of the couplings, scaled to mean 0 and variance 1. The paper's proofs need the first (Remark 1).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Law {
-    Gaussian,
-    /// +1 or -1.
-    Rademacher,
-    Uniform,
-    Laplace,
-}
-
-impl Law {
-    pub const ALL: [Self; 4] = [Self::Gaussian, Self::Rademacher, Self::Uniform, Self::Laplace];
+words! {
+    /// The law of the couplings, scaled to mean 0 and variance 1. The paper's proofs need the first (Remark 1).
+    pub enum Law {
+        Gaussian = "gaussian" as "Gaussian",
+        /// +1 or -1.
+        Rademacher = "rademacher" as "Rademacher (±)",
+        Uniform = "uniform",
+        Laplace = "laplace" as "Laplace",
+    }
 }
 
 /// The name of a stream, hashed to 64 bits.

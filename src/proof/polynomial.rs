@@ -7,6 +7,7 @@ use std::f64::consts::{LN_2, TAU};
 use std::sync::LazyLock;
 
 use super::precise::Activation;
+use crate::numeric::Tangent;
 
 pub const HIGHEST_DEGREE: usize = 25;
 /// The grid below resolves Tanh(A xi) up to this A.
@@ -56,22 +57,24 @@ impl Polynomial {
         self.coefficients.iter().rev().fold(0.0, |value, c| value * x + c)
     }
 
-    /// p(x) and p'(x).
-    pub fn with_slope(&self, x: f64) -> [f64; 2] {
-        self.coefficients.iter().rev().fold([0.0; 2], |[value, slope], c| [value * x + c, slope * x + value])
+    pub fn with_slope(&self, x: f64) -> Tangent {
+        let horner = |Tangent { value, slope }, c: &f64| Tangent { value: value * x + c, slope: slope * x + value };
+        self.coefficients.iter().rev().fold(Tangent::default(), horner)
     }
 
     /// Lemma 9's e for the value and for the slope: the largest E (p - Tanh)^2 (alpha xi), over 33 values
     /// of alpha from 0 to `reach`.
-    pub fn errors(&self, reach: f64) -> [f64; 2] {
-        let mut worst = [0.0f64; 2];
+    pub fn errors(&self, reach: f64) -> Tangent {
+        let mut worst = Tangent::default();
         for alpha in (0..=32).map(|k| reach * f64::from(k) / 32.0) {
-            let mut means = [0.0; 2];
+            let mut mean = Tangent::default();
             for &(xi, weight) in NODES.iter() {
-                let (own, tanh) = (self.with_slope(alpha * xi), Activation::Tanh(self.h).at(alpha * xi));
-                (0..2).for_each(|k| means[k] += weight * (own[k] - tanh[k]) * (own[k] - tanh[k]));
+                let own = self.with_slope(alpha * xi);
+                let tanh = Activation::Tanh(self.h).at(alpha * xi);
+                mean.value += weight * (own.value - tanh.value) * (own.value - tanh.value);
+                mean.slope += weight * (own.slope - tanh.slope) * (own.slope - tanh.slope);
             }
-            worst = [worst[0].max(means[0]), worst[1].max(means[1])];
+            worst = Tangent { value: worst.value.max(mean.value), slope: worst.slope.max(mean.slope) };
         }
         worst
     }

@@ -23,34 +23,45 @@ pub struct Paths<'a> {
     open_sums: Vec<f64>,
 }
 
+/// A site's field by each of the three algorithms.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PathFields {
+    /// From the cavity start.
+    pub y: f64,
+    /// From Tanh(0).
+    pub x_tilde: f64,
+    /// With the polynomial.
+    pub x_check: f64,
+}
+
 impl<'a> Paths<'a> {
     pub fn new(couplings: &'a Neighbours, h: f64, polynomial: &'a Polynomial, cavities: &'a [Vec<f64>]) -> Self {
         let open_sums = (0..couplings.n()).map(|i| couplings.around(i).map(|(_, w)| w).sum()).collect();
         Self { couplings, h, polynomial, cavities, is_on_path: vec![false; couplings.n()], open_sums }
     }
 
-    /// At one site, the fields from the cavity start, from Tanh(0), and with the polynomial: the
-    /// paper's y, x with a tilde, and x with a check.
-    pub fn fields(&mut self, site: usize, depth: usize) -> [f64; 3] {
+    pub fn fields(&mut self, site: usize, depth: usize) -> PathFields {
         self.walk(site, depth, 0, self.polynomial.at(0.0))
     }
 
-    fn walk(&mut self, site: usize, depth: usize, path: usize, start: f64) -> [f64; 3] {
-        let (couplings, has_cavities) = (self.couplings, !self.cavities.is_empty());
+    fn walk(&mut self, site: usize, depth: usize, path: usize, start: f64) -> PathFields {
+        let couplings = self.couplings;
+        let has_cavities = !self.cavities.is_empty();
         let path = if has_cavities { path | 1 << site } else { 0 };
         if depth == 1 {
             let y = self.cavities.get(path).map_or(0.0, |m| couplings.around(site).map(|(j, w)| w * m[j]).sum());
-            return [y, start * self.open_sums[site], start * self.open_sums[site]];
+            let from_start = start * self.open_sums[site];
+            return PathFields { y, x_tilde: from_start, x_check: from_start };
         }
         self.is_on_path[site] = true;
         couplings.around(site).for_each(|(j, w)| self.open_sums[j] -= w);
-        let mut sums = [0.0; 3];
+        let mut sums = PathFields::default();
         for (next, w) in couplings.around(site) {
             if !self.is_on_path[next] {
-                let [y, tilde, check] = self.walk(next, depth - 1, path, start);
-                sums[0] += if has_cavities { w * libm::tanh(y + self.h) } else { 0.0 };
-                sums[1] += w * libm::tanh(tilde + self.h);
-                sums[2] += w * self.polynomial.at(check);
+                let PathFields { y, x_tilde, x_check } = self.walk(next, depth - 1, path, start);
+                sums.y += if has_cavities { w * libm::tanh(y + self.h) } else { 0.0 };
+                sums.x_tilde += w * libm::tanh(x_tilde + self.h);
+                sums.x_check += w * self.polynomial.at(x_check);
             }
         }
         couplings.around(site).for_each(|(j, w)| self.open_sums[j] += w);

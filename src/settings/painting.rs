@@ -1,33 +1,35 @@
 //! Edits a `blocks` profile. Each edit gives the whole profile back as `sizes` and `variances` attributes.
 
-use super::Pairs;
-use crate::error::{Result, refuse, typed};
+use super::attributes::spell_numbers;
+use super::{Attributes, Form, Source, profiles};
+use crate::error::{Result, refuse};
 use crate::model::limits::{LARGEST_ROW_SUM, check_range};
 use crate::model::profile::Recipe;
 
 /// The most blocks that still fit in a link.
 const MOST_BLOCKS: usize = 32;
 
-fn blocks(recipe: &Recipe) -> Result<(Vec<usize>, Vec<Vec<f64>>)> {
+/// The sizes and variances that some attributes describe.
+fn blocks(attributes: &Attributes) -> Result<(Vec<usize>, Vec<Vec<f64>>)> {
+    let mut form = Form::new("the profile", Source::attributes(attributes));
+    let recipe = profiles::read(&mut form, None);
+    form.finish_ignoring_unknown()?;
     let Recipe::Blocks { sizes, variances } = recipe else {
         refuse!("profile", "is not blocks, so it cannot be painted")
     };
-    Ok((sizes.clone(), variances.clone()))
+    Ok((sizes, variances))
 }
 
-fn attributes(sizes: &[usize], variances: &[Vec<f64>]) -> Pairs {
-    let row = |row: &[f64]| row.iter().map(|&value| typed(value)).collect::<Vec<String>>().join(" ");
-    let sizes = row(&sizes.iter().map(|&size| size as f64).collect::<Vec<f64>>());
-    vec![
-        ("sizes".into(), sizes),
-        ("variances".into(), variances.iter().map(|each| row(each)).collect::<Vec<String>>().join("; ")),
-    ]
+fn attributes(sizes: &[usize], variances: &[Vec<f64>]) -> Attributes {
+    let sizes: Vec<f64> = sizes.iter().map(|&size| size as f64).collect();
+    let rows: Vec<String> = variances.iter().map(|row| spell_numbers(row)).collect();
+    [("sizes", spell_numbers(&sizes)), ("variances", rows.join("; "))].into_iter().collect()
 }
 
 /// Sets the block that holds the entry (i, j), and its mirror, to `brush` / n.
-pub fn paint(recipe: &Recipe, i: usize, j: usize, brush: f64) -> Result<Pairs> {
+pub fn paint(profile: &Attributes, i: usize, j: usize, brush: f64) -> Result<Attributes> {
     check_range("brush", brush, 0.0, LARGEST_ROW_SUM)?;
-    let (sizes, mut variances) = blocks(recipe)?;
+    let (sizes, mut variances) = blocks(profile)?;
     let [a, b] =
         [i, j].map(|site| (1..sizes.len()).take_while(|&count| sizes[..count].iter().sum::<usize>() <= site).count());
     (variances[a][b], variances[b][a]) = (brush, brush);
@@ -35,8 +37,8 @@ pub fn paint(recipe: &Recipe, i: usize, j: usize, brush: f64) -> Result<Pairs> {
 }
 
 /// The same S with every block cut in two, for finer strokes.
-pub fn split(recipe: &Recipe) -> Result<Pairs> {
-    let (sizes, variances) = blocks(recipe)?;
+pub fn split(profile: &Attributes) -> Result<Attributes> {
+    let (sizes, variances) = blocks(profile)?;
     let halves = sizes.iter().enumerate().flat_map(|(a, &size)| [(a, size.div_ceil(2)), (a, size / 2)]);
     let (parents, sizes): (Vec<usize>, Vec<usize>) = halves.filter(|half| half.1 > 0).unzip();
     if sizes.len() > MOST_BLOCKS {

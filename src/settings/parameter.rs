@@ -1,183 +1,308 @@
-//! The definition of one parameter, and those that most views share.
+//! The declaration of one parameter, and how a caller's value is checked against it.
 
-use super::{Input, Value, attributes, profiles};
+use std::marker::PhantomData;
+
+use super::controls::{Choice, Slider};
+use super::{Form, Input};
 use crate::error::{Result, refuse};
-use crate::model::limits::{LARGEST_H, LARGEST_T};
+use crate::model::column::Column;
+use crate::model::fields::ExtraFields;
+use crate::record::Word;
 
+/// A parameter whose checked value is a `T`.
+pub struct Parameter<T>(Declaration, PhantomData<T>);
+
+/// A [`Parameter`] without its type.
 #[derive(Clone, Copy)]
-pub struct Parameter {
-    /// As in the API. Attributes and links spell it with hyphens.
-    pub name: &'static str,
-    /// Short, and may hold `$maths$`.
+pub struct Declaration {
+    pub kind: Kind,
+    /// Short, and may hold `$maths$`. A parameter without one has no control.
     pub label: &'static str,
     pub help: &'static str,
-    pub kind: Kind,
-    /// If it plays a part for only some values of another parameter: that name and those values.
-    pub only_for: Option<(&'static str, &'static [&'static str])>,
-    /// If one option of a choice gives this number another default: the choice, the option and that default.
-    pub or_for: Option<(&'static str, &'static str, f64)>,
+    /// Whether the API must be given it. Attributes still fall back on its default.
+    pub is_required: bool,
+    /// Whether it plays a part, as the other parameters stand.
+    pub is_used: bool,
+    /// Whether its control is one of the few that are always in sight.
+    pub is_main: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum Kind {
     Number(Number),
-    Seed,
-    /// A position in a sequence that can be played, up to the named parameter. Left out, it is the end.
-    Frame(&'static str),
-    /// Each option's name and label. The first is the default.
-    Choice(&'static [(&'static str, &'static str)]),
-    Flag(bool),
+    Seed(Number),
+    /// A position in a sequence that can be played. Left out, it is the end.
+    Frame(Number),
+    /// The first is the default.
+    Choice(fn() -> Vec<Choice>),
+    Profile(fn() -> Vec<Choice>),
     /// With its default.
+    Flag(Option<bool>),
     Text(&'static str),
-    /// Something that rides along with a matrix, for the page.
-    Ignored,
     List,
     Table,
-    /// With its default, as attributes.
-    Profile(&'static [(&'static str, &'static str)]),
+    /// A list, or a formula in x.
+    Fields,
+    /// Something that rides along with a matrix.
+    Unchecked,
 }
-
-/// Gives the current value of another parameter.
-pub type Lookup<'a> = &'a dyn Fn(&str) -> f64;
 
 #[derive(Clone, Copy)]
 pub struct Number {
     pub low: f64,
     pub high: f64,
-    pub whole: bool,
-    /// `None` leaves the choice to the view.
+    pub is_whole: bool,
     pub default: Option<f64>,
-    /// The ends and step of the slider, which may cover less than can be typed. A step of 0 makes it logarithmic.
-    pub slider: Option<(f64, f64, f64)>,
+    /// It may cover less than can be typed.
+    pub slider: Option<Slider>,
     /// The largest value that fits the other parameters. It caps the slider and the default.
-    pub fits: Option<fn(Lookup) -> f64>,
+    pub ceiling: f64,
 }
 
-impl Number {
-    pub const fn real(low: f64, high: f64) -> Self {
-        Self { low, high, whole: false, default: None, slider: None, fits: None }
+/// A checked value.
+#[derive(Clone)]
+pub enum Value {
+    Absent,
+    Number(f64),
+    Choice(usize),
+    Flag(bool),
+    Text(String),
+    List(Column),
+    Table(Vec<Column>),
+    Fields(ExtraFields),
+    Unchecked(Input),
+}
+
+const fn range(low: f64, high: f64, is_whole: bool) -> Number {
+    Number { low, high, is_whole, default: None, slider: None, ceiling: f64::INFINITY }
+}
+
+pub const fn real(low: f64, high: f64) -> Parameter<f64> {
+    Parameter::of(Kind::Number(range(low, high, false)))
+}
+
+pub const fn whole(low: usize, high: usize) -> Parameter<usize> {
+    Parameter::of(Kind::Number(range(low as f64, high as f64, true)))
+}
+
+pub const fn seed() -> Parameter<u32> {
+    Parameter::of(Kind::Seed(range(0.0, u32::MAX as f64, true))).or(1.0)
+}
+
+/// One of the frames from 1 to `last`.
+pub const fn frame(last: usize) -> Parameter<Option<usize>> {
+    Parameter::of(Kind::Frame(range(1.0, u32::MAX as f64, true))).slider(1.0, last as f64, 1.0)
+}
+
+pub const fn choice<W: Word>() -> Parameter<W> {
+    Parameter::of(Kind::Choice(|| {
+        W::ALL.iter().map(|word| Choice { value: word.name(), label: word.label(), help: "" }).collect()
+    }))
+}
+
+pub const fn flag(default: bool) -> Parameter<bool> {
+    Parameter::of(Kind::Flag(Some(default)))
+}
+
+pub const fn text(default: &'static str) -> Parameter<String> {
+    Parameter::of(Kind::Text(default))
+}
+
+impl<T> Parameter<T> {
+    pub(super) const fn of(kind: Kind) -> Self {
+        Self(Declaration { kind, label: "", help: "", is_required: false, is_used: true, is_main: false }, PhantomData)
     }
 
-    pub const fn whole(low: usize, high: usize) -> Self {
-        Self { whole: true, ..Self::real(low as f64, high as f64) }
+    const fn number(&mut self) -> &mut Number {
+        match &mut self.0.kind {
+            Kind::Number(number) | Kind::Seed(number) | Kind::Frame(number) => number,
+            _ => panic!("only a number has a range"),
+        }
     }
 
-    pub const fn or(self, default: f64) -> Self {
-        Self { default: Some(default), ..self }
+    pub const fn or(mut self, default: f64) -> Self {
+        self.number().default = Some(default);
+        self
     }
 
-    pub const fn slider(self, low: f64, high: f64, step: f64) -> Self {
-        Self { slider: Some((low, high, step)), ..self }
+    pub const fn slider(mut self, min: f64, max: f64, step: f64) -> Self {
+        self.number().slider = Some(Slider { min, max, step });
+        self
     }
 
-    pub const fn log_slider(self, low: f64, high: f64) -> Self {
-        self.slider(low, high, 0.0)
+    pub const fn log_slider(self, min: f64, max: f64) -> Self {
+        self.slider(min, max, 0.0)
     }
 
-    pub const fn fitting(self, fits: fn(Lookup) -> f64) -> Self {
-        Self { fits: Some(fits), ..self }
+    pub const fn fitting(mut self, ceiling: f64) -> Self {
+        self.number().ceiling = ceiling.max(1.0);
+        self
     }
 
-    pub const fn named(self, name: &'static str, label: &'static str, help: &'static str) -> Parameter {
-        Kind::Number(self).named(name, label, help)
+    /// Left out, it is `None`, and the view chooses.
+    pub const fn optional(mut self) -> Parameter<Option<T>> {
+        if let Kind::Flag(default) = &mut self.0.kind {
+            *default = None;
+        }
+        Parameter(self.0, PhantomData)
+    }
+
+    pub const fn label(self, label: &'static str) -> Self {
+        Self(Declaration { label, ..self.0 }, PhantomData)
+    }
+
+    /// For a parameter that several structs share. Otherwise the field's comment is its help.
+    pub const fn help(self, help: &'static str) -> Self {
+        Self(Declaration { help, ..self.0 }, PhantomData)
+    }
+
+    pub const fn required_if(self, is_required: bool) -> Self {
+        Self(Declaration { is_required, ..self.0 }, PhantomData)
+    }
+
+    pub const fn required(self) -> Self {
+        self.required_if(true)
+    }
+
+    pub const fn used_if(self, is_used: bool) -> Self {
+        Self(Declaration { is_used, ..self.0 }, PhantomData)
+    }
+
+    pub const fn main_if(self, is_main: bool) -> Self {
+        Self(Declaration { is_main, ..self.0 }, PhantomData)
+    }
+
+    pub const fn main(self) -> Self {
+        self.main_if(true)
     }
 }
 
 impl Kind {
-    pub const fn named(self, name: &'static str, label: &'static str, help: &'static str) -> Parameter {
-        Parameter { name, label, help, kind: self, only_for: None, or_for: None }
+    pub fn number(self) -> Option<Number> {
+        if let Self::Number(number) | Self::Seed(number) | Self::Frame(number) = self { Some(number) } else { None }
     }
 
-    /// The range and default of the kinds that are numbers.
-    pub fn number(&self) -> Option<Number> {
-        match self {
-            Self::Number(number) => Some(*number),
-            Self::Seed => Some(Number::whole(0, u32::MAX as usize).or(1.0)),
-            Self::Frame(_) => Some(Number::whole(1, u32::MAX as usize)),
-            _ => None,
-        }
-    }
-}
-
-pub const T: Parameter = Number::real(0.0, LARGEST_T).or(0.6).slider(0.0, 4.0, 0.01).named(
-    "t",
-    "coupling $t$",
-    "The strength of the couplings: W_ij has variance t s_ij. For physicists, t = 1/T^2.",
-);
-
-pub const H: Parameter = Number::real(-LARGEST_H, LARGEST_H).or(0.5).slider(0.0, 2.0, 0.01).named(
-    "h",
-    "field $h$",
-    "The external field on every spin. For physicists, h = H/T.",
-);
-
-/// In the order of [`crate::Law::ALL`].
-pub const LAWS: [(&str, &str); 4] =
-    [("gaussian", "Gaussian"), ("rademacher", "Rademacher (±)"), ("uniform", "uniform"), ("laplace", "Laplace")];
-
-pub const LAW: Parameter = Kind::Choice(&LAWS).named(
-    "law",
-    "law of $W$",
-    "The distribution of each coupling, at the same variance. The paper's proofs need the Gaussian (Remark 1).",
-);
-
-pub const SEED: Parameter =
-    Kind::Seed.named("seed", "seed", "Names the random sample. A seed always gives the same one.");
-
-impl Parameter {
-    pub const fn only_for(self, other: &'static str, values: &'static [&'static str]) -> Self {
-        Self { only_for: Some((other, values)), ..self }
-    }
-
-    pub const fn or_for(self, choice: &'static str, option: &'static str, default: f64) -> Self {
-        Self { or_for: Some((choice, option, default)), ..self }
+    pub fn choices(self) -> Vec<Choice> {
+        if let Self::Choice(choices) | Self::Profile(choices) = self { choices() } else { Vec::new() }
     }
 
     /// What a valid value is, to follow "give".
-    pub(super) fn expected(&self) -> String {
-        if let Some(Number { low, high, whole, .. }) = self.kind.number() {
-            return format!("a {}number from {low} to {high}", if whole { "whole " } else { "" });
-        }
-        match self.kind {
-            Kind::Choice(options) => {
-                format!("one of {}", options.iter().map(|option| option.0).collect::<Vec<_>>().join(", "))
+    pub(super) fn expected(self) -> String {
+        match self {
+            Self::Number(number) | Self::Seed(number) | Self::Frame(number) => {
+                format!(
+                    "a {}number from {} to {}",
+                    if number.is_whole { "whole " } else { "" },
+                    number.low,
+                    number.high
+                )
             }
-            Kind::Flag(_) => "true or false".into(),
-            Kind::Text(example) => format!("text, such as {example}"),
-            Kind::List => "a list of numbers".into(),
-            Kind::Table => "a list of rows of numbers".into(),
-            _ => "an object such as { kind: \"sk\", n: 100 }".into(),
+            Self::Choice(choices) => {
+                format!("one of {}", choices().iter().map(|choice| choice.value).collect::<Vec<_>>().join(", "))
+            }
+            Self::Profile(_) => "an object such as { kind: \"sk\", n: 100 }".into(),
+            Self::Flag(_) => "true or false".into(),
+            Self::Text(example) => format!("text, such as {example}"),
+            Self::List | Self::Unchecked => "a list of numbers".into(),
+            Self::Table => "a list of rows of numbers".into(),
+            Self::Fields => "a list of numbers, or a formula in x".into(),
         }
     }
 
-    pub(super) fn read(&self, given: Option<&Input>) -> Result<Value> {
-        let value = match (self.kind.number(), self.kind, given) {
-            (Some(number), _, None) => Some(Value::Number(number.default)),
-            (Some(number), _, Some(&Input::Number(value))) => {
-                let is_valid = (number.low..=number.high).contains(&value) && (!number.whole || value.fract() == 0.0);
-                // Adding 0 turns -0 into 0.
-                is_valid.then_some(Value::Number(Some(value + 0.0)))
+    pub(super) fn default(self) -> Value {
+        match self {
+            Self::Choice(_) => Value::Choice(0),
+            Self::Flag(flag) => flag.map_or(Value::Absent, Value::Flag),
+            Self::Text(text) => Value::Text(text.into()),
+            _ => self.number().and_then(|number| number.default).map_or(Value::Absent, Value::Number),
+        }
+    }
+
+    /// Errors name `name`.
+    pub(super) fn check(self, name: &str, given: &Input) -> Result<Value> {
+        let is_in_range = |value: f64| {
+            self.number().is_some_and(|Number { low, high, is_whole, .. }| {
+                (low..=high).contains(&value) && (!is_whole || value.fract() == 0.0)
+            })
+        };
+        let value = match (self, given) {
+            (Self::Unchecked, _) => Some(Value::Unchecked(given.clone())),
+            // Adding 0 turns -0 into 0.
+            (_, &Input::Number(value)) => is_in_range(value).then_some(Value::Number(value + 0.0)),
+            (Self::Choice(choices), Input::Text(text)) => {
+                choices().iter().position(|choice| choice.value == text).map(Value::Choice)
             }
-            (_, Kind::Choice(_), None) => Some(Value::Choice(0)),
-            (_, Kind::Choice(options), Some(Input::Text(text))) => {
-                options.iter().position(|option| option.0 == text).map(Value::Choice)
+            (Self::Flag(_), &Input::Flag(flag)) => Some(Value::Flag(flag)),
+            (Self::Text(_), Input::Text(text)) => Some(Value::Text(text.clone())),
+            (Self::List, _) => Some(Value::List(given.column(name)?)),
+            (Self::Table, Input::List(rows)) => {
+                Some(Value::Table(rows.iter().map(|row| row.column(name)).collect::<Result<_>>()?))
             }
-            (_, Kind::Flag(flag), None) | (_, Kind::Flag(_), Some(&Input::Flag(flag))) => Some(Value::Flag(flag)),
-            (_, Kind::Text(text), None) => Some(Value::Text(text.into())),
-            (_, Kind::Text(_) | Kind::Ignored, Some(Input::Text(text))) => Some(Value::Text(text.clone())),
-            (_, Kind::Ignored, _) => Some(Value::Raw(None)),
-            (_, Kind::List | Kind::Table, _) => Some(Value::Raw(given.cloned())),
-            (_, Kind::Profile(default), None) => return self.read(Some(&attributes::profile(default, &[]))),
-            (_, Kind::Profile(_), Some(profile @ Input::Object(_))) => {
-                Some(profiles::read(profile).map(|(recipe, pairs)| Value::Recipe(recipe, pairs))?)
+            (Self::Fields, Input::Text(text)) if text.trim().is_empty() => Some(Value::Absent),
+            (Self::Fields, Input::Text(text)) => Some(Value::Fields(ExtraFields::Formula(text.clone()))),
+            (Self::Fields, Input::List(_) | Input::Column(_)) => {
+                Some(Value::Fields(ExtraFields::List(given.column(name)?)))
             }
             _ => None,
         };
-        match (value, given) {
-            (Some(value), _) => Ok(value),
-            (None, given) => {
-                refuse!(self.name, "is {}; give {}", given.unwrap_or(&Input::Other("missing")), self.expected())
+        let Some(value) = value else { refuse!(name, "is {given}; give {}", self.expected()) };
+        Ok(value)
+    }
+}
+
+/// What a field of a `parameters!` struct is read by: one parameter, or a function that reads several.
+pub trait Readable<T> {
+    /// `field` is the name in Rust.
+    fn read(self, form: &mut Form, field: &str, help: &'static str) -> T;
+}
+
+impl<T: FromValue> Readable<T> for Parameter<T> {
+    fn read(self, form: &mut Form, field: &str, help: &'static str) -> T {
+        T::from_value(form.value(field, help, self.0))
+    }
+}
+
+impl<T, Group: FnOnce(&mut Form) -> T> Readable<T> for Group {
+    fn read(self, form: &mut Form, _: &str, _: &'static str) -> T {
+        self(form)
+    }
+}
+
+/// A value of another kind stands in for one that was refused, and reads as something harmless.
+pub trait FromValue {
+    fn from_value(value: Value) -> Self;
+}
+
+macro_rules! from_value {
+    ($($type:ty: $pattern:pat => $result:expr, else $harmless:expr;)+) => {$(
+        impl FromValue for $type {
+            fn from_value(value: Value) -> Self {
+                if let $pattern = value { $result } else { $harmless }
             }
         }
+    )+};
+}
+
+from_value! {
+    f64: Value::Number(number) => number, else 1.0;
+    usize: Value::Number(number) => number as usize, else 1;
+    u32: Value::Number(number) => number as u32, else 1;
+    bool: Value::Flag(flag) => flag, else false;
+    String: Value::Text(text) => text, else String::new();
+    Column: Value::List(list) => list, else Column::new(Vec::new());
+    Vec<Column>: Value::Table(rows) => rows, else Vec::new();
+    ExtraFields: Value::Fields(fields) => fields, else ExtraFields::Formula("0".into());
+    Input: Value::Unchecked(input) => input, else Input::List(Vec::new());
+}
+
+impl<W: Word> FromValue for W {
+    fn from_value(value: Value) -> Self {
+        W::ALL[if let Value::Choice(index) = value { index } else { 0 }]
+    }
+}
+
+impl<T: FromValue> FromValue for Option<T> {
+    fn from_value(value: Value) -> Self {
+        (!matches!(value, Value::Absent)).then(|| T::from_value(value))
     }
 }

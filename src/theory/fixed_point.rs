@@ -3,33 +3,32 @@
 //! Lemma 1's own iteration crawls near the transition, and from 0 it stops at the wrong root when
 //! h is tiny. Newton's method from above finds the largest root in a few steps.
 
+use super::mean_field::MeanField;
 use crate::error::{Result, refuse};
+use crate::model::Model;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::profile::Profile;
-
-use crate::numeric::means::MeanTable;
+use crate::numeric::gaussian::Means;
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::sums::{at_least, at_most, dot, largest};
 
-/// The residual, in units of [`scale`], at which q is accepted.
+/// The relative residual at which q is accepted.
 const TOLERANCE: f64 = 2e-12;
 const MOST_STEPS: usize = 400;
 /// Half-widths from the ends of an open band before its sites merge, at the first attempt.
 const DEPTH: usize = 16;
 
-/// q at one (t, h), with one value for each class of sites.
+/// q for one model, with one value for each class of sites.
 pub struct FixedPoint<'a> {
-    pub classes: Classes<'a>,
-    pub table: &'a MeanTable,
-    pub t: f64,
+    pub sites: MeanField<'a>,
     pub q: Vec<f64>,
 }
 
 impl<'a> FixedPoint<'a> {
-    pub async fn find(profile: &'a Profile, t: f64, table: &'a MeanTable) -> Result<Self> {
+    pub async fn find(model: &'a Model) -> Result<Self> {
         let mut depth = DEPTH;
         loop {
-            let point = Self::on(profile.classes(depth), t, table).await?;
+            let point = Self::on(MeanField::of(model, depth).await?).await?;
             if point.middle_is_flat() {
                 return Ok(point);
             }
@@ -37,26 +36,32 @@ impl<'a> FixedPoint<'a> {
         }
     }
 
-    pub async fn on(mut classes: Classes<'a>, t: f64, table: &'a MeanTable) -> Result<Self> {
-        // No g(q_i) exceeds what it would be if every row had the largest sum. As g falls at most
-        // once and then rises, its largest value up to that point is at one end.
-        let strongest = t * largest(classes.row_sums.iter().copied());
-        let top = if table.h() == 0.0 && strongest <= 1.0 {
-            0.0
-        } else {
-            newton(&mut Classes::stochastic(1), strongest, table, 1.0).await?[0]
-        };
-        let q = newton(&mut classes, t, table, table.g(0.0).max(table.g(top))).await?;
-        Ok(Self { classes, table, t, q })
+    /// Corollary 3: the fixed point of any profile whose rows sum to 1, where q = t g(q). Its free
+    /// energy is also Corollary 4's limit for a long open band.
+    pub async fn doubly_stochastic(t: f64, h: f64) -> Result<Self> {
+        Self::on(MeanField::doubly_stochastic(t, h)).await
+    }
+
+    pub async fn on(mut sites: MeanField<'a>) -> Result<Self> {
+        let g_bound = bound_on_g(&sites).await?;
+        let q = newton(&mut sites, g_bound).await?;
+        Ok(Self { sites, q })
+    }
+
+    /// One of the Gaussian means, for every class.
+    pub async fn by_class(&self, choose: impl Fn(Means) -> f64) -> Vec<f64> {
+        let mut values = Vec::with_capacity(self.q.len());
+        self.sites.fields.visit_means(&self.q, |_, means| values.push(choose(means))).await;
+        values
     }
 
     /// Tells apart the sites of an open band to at least `depth` half-widths from its ends.
     pub fn deepen(&mut self, profile: &'a Profile, depth: usize) {
-        if self.classes.arrangement == Arrangement::Mirrored {
+        if self.sites.classes.arrangement == Arrangement::Mirrored {
             let deeper = profile.classes(depth);
             if deeper.count() > self.q.len() {
                 self.q.resize(deeper.count(), self.q[self.q.len() - 1]);
-                self.classes = deeper;
+                self.sites.classes = deeper;
             }
         }
     }
@@ -64,29 +69,49 @@ impl<'a> FixedPoint<'a> {
     /// Whether merging the middle of an open band changed nothing: q has levelled off before it.
     fn middle_is_flat(&self) -> bool {
         let last = self.q.len() - 1;
-        self.classes.arrangement != Arrangement::Mirrored
-            || self.classes.sizes[last] <= 2.0
+        self.sites.classes.arrangement != Arrangement::Mirrored
+            || self.sites.classes.sizes[last] <= 2.0
             || (self.q[last * 3 / 4] - self.q[last]).abs() <= (1e-3 * self.q[last]).min(2e-11)
     }
 }
 
-/// What an error in q_i is measured against. It is relative for small q, because at the transition
-/// the residual is only about 2 q^2, and nearly absolute for large q.
-fn scale(q: f64) -> f64 {
-    at_most(q + 1e-12, 1.0 + q / 64.0)
+/// A number that no g(q_i) exceeds at the root.
+async fn bound_on_g(sites: &MeanField<'_>) -> Result<f64> {
+    let Some(h) = sites.fields.even() else { return Ok(1.0) };
+    // No q_i exceeds what it would be if every row had the largest sum. As g falls at most once
+    // and then rises, its largest value up to that point is at one end.
+    let strongest = sites.t * largest(sites.classes.row_sums.iter().copied());
+    if h == 0.0 && strongest <= 1.0 {
+        return Ok(0.0);
+    }
+    let top = newton(&mut MeanField::doubly_stochastic(strongest, h), 1.0).await?[0];
+    Ok(sites.fields.means(0, 0.0).g.max(sites.fields.means(0, top).g))
 }
 
-/// Starts from q = t S 1 `g_bound`, where `g_bound` is at least every g(q_i) at the root.
-async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f64) -> Result<Vec<f64>> {
-    let count = classes.count();
+/// Starts from q = t S 1 `g_bound`.
+async fn newton(sites: &mut MeanField<'_>, g_bound: f64) -> Result<Vec<f64>> {
+    let MeanField { classes, t, fields } = sites;
+    let t = *t;
     let mut q: Vec<f64> = classes.row_sums.iter().map(|sum| t * sum * g_bound).collect();
-    let (mut g, mut residual) = (vec![0.0; count], vec![0.0; count]);
-    let (mut last_error, mut last_move) = (f64::INFINITY, f64::INFINITY);
+    let mut g = vec![0.0; q.len()];
+    let mut slopes = vec![0.0; q.len()];
+    let mut residual = vec![0.0; q.len()];
+    let mut last_error = f64::INFINITY;
+    let mut last_move = f64::INFINITY;
     for _ in 0..MOST_STEPS {
-        g.iter_mut().zip(&q).for_each(|(g, &q)| *g = table.g(q));
+        let keep = |a: usize, means: Means| {
+            g[a] = means.g;
+            slopes[a] = at_least(t * means.slope, 0.0);
+        };
+        fields.visit_means(&q, keep).await;
         classes.multiply(t, &g, &mut residual);
         residual.iter_mut().zip(&q).for_each(|(image, q)| *image -= q);
-        yield_if_due(classes.cost + 20 * count).await;
+        yield_if_due(classes.cost).await;
+
+        // An error in q_i counts relative to q_i while that is small, because at the transition the residual
+        // is only about 2 q^2, and nearly absolutely once it is large.
+        let floor = 1e-12 + if classes.spreads_rounding { 1e-2 * largest(q.iter().copied()) } else { 0.0 };
+        let scale = |q: f64| at_most(q + floor, 1.0 + at_least(q, floor) / 64.0);
         let error = largest(residual.iter().zip(&q).map(|(r, &q)| r.abs() / scale(q)));
         // Rounding in a very long row can keep the residual just above the tolerance.
         let is_stalled = error >= last_error && last_move <= 100.0 * TOLERANCE;
@@ -96,8 +121,8 @@ async fn newton(classes: &mut Classes<'_>, t: f64, table: &MeanTable, g_bound: f
 
         // Solving more exactly than Newton's own quadratic error would be wasted.
         let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(TOLERANCE / 2.0);
-        let is_small = |a: usize, change: f64| change * (q[a] + 1e-12) <= t * target * (g[a] + 1e-14) * scale(q[a]);
-        let slopes: Vec<f64> = q.iter().map(|&q| at_least(t * table.slope(q), 0.0)).collect();
+        let is_small =
+            |a: usize, change: f64| change * (q[a] + floor) <= t * target * (g[a] + floor / 100.0) * scale(q[a]);
         let step = newton_step(classes, &slopes, &residual, is_small).await;
         last_error = error;
         last_move = largest(step.iter().zip(&q).map(|(step, &q)| step.abs() / scale(q)));
@@ -118,33 +143,37 @@ async fn newton_step(
     is_small: impl Fn(usize, f64) -> bool,
 ) -> Vec<f64> {
     let count = classes.count();
-    let (mut step, mut rest, mut direction) = (residual.to_vec(), residual.to_vec(), residual.to_vec());
-    let (mut pushed, mut image): (Vec<f64>, _) =
-        (residual.iter().zip(slopes).map(|(r, b)| r * b).collect(), vec![0.0; count]);
+    // The iterate plus what is left of the residual, which is a little better than the iterate.
+    let mut step = residual.to_vec();
+    let mut rest = residual.to_vec();
+    let mut direction = residual.to_vec();
+    // B times the direction, and the whole matrix times the direction.
+    let mut weighted: Vec<f64> = residual.iter().zip(slopes).map(|(r, b)| r * b).collect();
+    let mut image = vec![0.0; count];
     // Far from the transition, rounding in a product is not amplified, and the next residual mends it.
     let is_tame = largest(slopes.iter().zip(&classes.row_sums).map(|(b, sum)| b * sum)) < 0.9;
-    let mut norm = dot([&classes.sizes, &pushed, residual]);
+    let product = classes.rough_product.as_mut().filter(|_| is_tame).unwrap_or(&mut classes.product);
+    let mut norm = dot([&classes.sizes, &weighted, residual]);
     for _ in 0..4 * count + 20 {
         if (0..count).all(|a| is_small(a, slopes[a] * rest[a].abs())) {
             break;
         }
-        classes.rough_product.as_mut().filter(|_| is_tame).unwrap_or(&mut classes.product)(&pushed, &mut image);
+        product(&weighted, &mut image);
         image.iter_mut().zip(&direction).for_each(|(image, direction)| *image = direction - *image);
-        let curvature = dot([&classes.sizes, &pushed, &image]);
+        let curvature = dot([&classes.sizes, &weighted, &image]);
         if curvature <= 0.0 {
             break;
         }
         let length = norm / curvature;
-        // `step` is the iterate plus what is left of the residual, which is a little better than the iterate.
-        step.iter_mut()
-            .zip(direction.iter().zip(&image))
-            .for_each(|(step, (direction, image))| *step += length * (direction - image));
+        for (step, (direction, image)) in step.iter_mut().zip(direction.iter().zip(&image)) {
+            *step += length * (direction - image);
+        }
         rest.iter_mut().zip(&image).for_each(|(rest, image)| *rest -= length * image);
         let last_norm = std::mem::replace(&mut norm, dot([&classes.sizes, slopes, &rest, &rest]));
         let kept = norm / last_norm;
-        for ((direction, pushed), (rest, b)) in direction.iter_mut().zip(&mut pushed).zip(rest.iter().zip(slopes)) {
+        for ((direction, weighted), (rest, b)) in direction.iter_mut().zip(&mut weighted).zip(rest.iter().zip(slopes)) {
             *direction = rest + kept * *direction;
-            *pushed = *direction * b;
+            *weighted = *direction * b;
         }
         yield_if_due(classes.cost + 5 * count).await;
     }

@@ -4,15 +4,16 @@
 //! With a = E sech^2, b = E sech^4 and c = 3b - 2a at Corollary 3's q, and mu the eigenvalues of t S,
 //! F_n - F is the mean of (3/4) log(1 - mu b) - (1/2) log(1 - mu c) + (a^2 - c) mu / (4 (1 - mu c)).
 
-use super::free_energy::doubly_stochastic;
+use super::fixed_point::FixedPoint;
 use crate::Result;
 use crate::model::matrix::Matrix;
-use crate::numeric::means::MeanTable;
+use crate::numeric::gaussian::Means;
 
 /// `None` past the stability threshold, where the logarithm does not exist.
-pub async fn predicted_gap(variances: &Matrix, t: f64, table: &MeanTable) -> Result<Option<f64>> {
-    let q = doubly_stochastic(t, table).await?.q[0];
-    let (a, b) = (1.0 - table.g(q), table.sech4(q));
+pub async fn predicted_gap(variances: &Matrix, t: f64, h: f64) -> Result<Option<f64>> {
+    let means = Means::at(FixedPoint::doubly_stochastic(t, h).await?.q[0], h);
+    let a = 1.0 - means.g;
+    let b = means.sech4;
     let c = 3.0 * b - 2.0 * a;
     let mean_log = |factor: f64| mean_log_determinant(variances, factor * t);
     let gap = || {

@@ -1,44 +1,43 @@
-//! What the paper predicts: Walid Hachem, "The SK model with a sparse variance profile: free energy
-//! and AMP algorithm for TAP equations at high temperature" (arXiv:2604.25535).
+//! What the paper predicts for the ensemble: Walid Hachem, "The SK model with a sparse variance profile: free
+//! energy and AMP algorithm for TAP equations at high temperature" (arXiv:2604.25535).
 
+pub mod claim;
 pub mod fixed_point;
 pub mod fluctuations;
 pub mod free_energy;
+pub mod mean_field;
 pub mod predicted_step;
 pub mod stability;
 pub mod state_evolution;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Result;
 use crate::model::Model;
 use crate::model::assumptions::Assumptions;
-use crate::numeric::means::MeanTable;
+use claim::{Claim, Regime};
 use fixed_point::FixedPoint;
-use stability::Regime;
 
 /// What the theory says of a model, besides q.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Summary {
-    /// Theorem 2's F.
+    /// Theorem 2's F. It is the free energy only as far as `regime` says.
     pub free_energy: f64,
+    /// The order of magnitude by which F exceeds the free energy of this finite model.
+    pub finite_size: f64,
     pub stability: f64,
     pub regime: Regime,
     pub assumptions: Assumptions,
-}
-
-impl Summary {
-    pub async fn of<'a>(model: &'a Model, point: &mut FixedPoint<'a>) -> Self {
-        let (profile, free_energy) = (model.profile(), point.free_energy());
-        let stability = point.stability(profile, stability::TOLERANCE).await;
-        let (assumptions, regime) = (profile.assumptions(), Regime::of(model, stability));
-        Self { free_energy, stability, regime, assumptions }
-    }
+    /// The mean of each spin over samples.
+    pub magnetisation: Vec<f64>,
 }
 
 /// The fixed point q, site by site, and what follows from it.
 pub async fn solve(model: &Model) -> Result<(Vec<f64>, Summary)> {
-    let table = MeanTable::new(model.h());
-    let mut point = FixedPoint::find(model.profile(), model.t(), &table).await?;
-    Ok((point.classes.at_sites(&point.q), Summary::of(model, &mut point).await))
+    let mut point = FixedPoint::find(model).await?;
+    let q = point.sites.classes.at_sites(&point.q);
+    let magnetisation = point.sites.classes.at_sites(&point.by_class(|means| means.spin).await);
+    let free_energy = point.free_energy().await;
+    let stability = point.stability(model.profile(), stability::TOLERANCE).await;
+    let Claim { regime, finite_size, .. } = Claim::knowing(model, stability);
+    let assumptions = model.profile().assumptions();
+    Ok((q, Summary { free_energy, finite_size, stability, regime, assumptions, magnetisation }))
 }

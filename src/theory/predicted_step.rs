@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 use wide::f32x8;
 
+use super::mean_field::MeanField;
 use super::state_evolution::StateEvolution;
 use crate::numeric::kernels::elementary::{exp, total};
 use crate::numeric::pace::yield_if_due;
@@ -18,8 +19,8 @@ const REACH: f64 = 4.8;
 pub struct PredictedStep {
     /// d^l, by class.
     d: Vec<f64>,
-    /// Classes whose three variances agree to about 1% share one quadrature.
-    gains: FxHashMap<[u64; 3], f64>,
+    /// Classes whose fields and three variances agree to about 1% share one quadrature.
+    gains: FxHashMap<[u64; 4], f64>,
 }
 
 impl PredictedStep {
@@ -28,23 +29,25 @@ impl PredictedStep {
         if self.d.is_empty() {
             self.d = evolution.q.clone();
         }
-        let mean = evolution.classes.mean(|a| self.d[a]);
+        let MeanField { classes, t, fields } = &mut evolution.sites;
+        let mean = classes.mean(|a| self.d[a]);
         let mut changes = Vec::with_capacity(self.d.len());
-        for ((&d, &q), &previous) in self.d.iter().zip(&evolution.q).zip(&evolution.previous) {
+        for (a, &d) in self.d.iter().enumerate() {
+            let q = evolution.q[a];
+            let previous = evolution.previous[a];
+            let h = fields.h(a).abs();
             // Below this the gain no longer depends on d.
             let resolved = d.max(1e-4);
-            let (key, known) = ([q, previous, resolved].map(|x| (x + 0.05).to_bits() >> 46), self.gains.len());
-            let gain = *self
-                .gains
-                .entry(key)
-                .or_insert_with(|| squared_change(q, previous, resolved, evolution.table.h()) / resolved);
+            let key = [q, previous, resolved, h].map(|x| (x + 0.05).to_bits() >> 46);
+            let known = self.gains.len();
+            let gain = *self.gains.entry(key).or_insert_with(|| squared_change(q, previous, resolved, h) / resolved);
             changes.push(gain * d.max(0.0));
             if self.gains.len() > known {
                 yield_if_due(2000).await;
             }
         }
-        evolution.classes.multiply(evolution.t, &changes, &mut self.d);
-        yield_if_due(evolution.classes.cost + 20 * changes.len()).await;
+        classes.multiply(*t, &changes, &mut self.d);
+        yield_if_due(classes.cost + 20 * changes.len()).await;
         mean
     }
 }

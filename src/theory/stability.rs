@@ -1,105 +1,96 @@
-//! The stability number, and what may be claimed in each regime. Neither is in the paper.
+//! The stability number: the factor by which AMP's squared step shrinks at large K. It is not in the paper.
 
-use serde::{Deserialize, Serialize};
-
+use super::claim::high_temperature_below;
 use super::fixed_point::FixedPoint;
+use crate::Result;
 use crate::model::Model;
+use crate::model::classes::{Arrangement, Classes};
 use crate::model::profile::Profile;
 use crate::numeric::lanczos::largest_eigenvalue;
-use crate::numeric::means::MeanTable;
 use crate::numeric::sums::sum;
-use crate::{Law, Result};
 
 /// How far below its true value a reported stability number can lie (relative, above 1).
 pub const TOLERANCE: f64 = 5e-6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Regime {
-    /// Assumption 2 holds and the couplings are Gaussian, so the theorems hold as K grows.
-    Proven,
-    /// State evolution contracts, but the paper proves nothing.
-    Stable,
-    /// The replica-symmetric value is not the free energy.
-    Unstable,
-    /// The couplings are fixed, and the theory speaks only of a random W of their variances.
-    Given,
-}
-
-impl Regime {
-    pub fn of(model: &Model, stability: f64) -> Self {
-        if model.profile().is_given() {
-            Self::Given
-        } else if model.law() == Law::Gaussian && model.t() < model.profile().assumptions().proven_below() {
-            Self::Proven
-        } else if stability < 1.0 {
-            Self::Stable
-        } else {
-            Self::Unstable
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Proven => "proven",
-            Self::Stable => "stable",
-            Self::Unstable => "unstable",
-            Self::Given => "given",
-        }
-    }
-}
-
 impl<'a> FixedPoint<'a> {
-    /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h).
+    /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h_i).
     pub async fn stability(&mut self, profile: &'a Profile, tolerance: f64) -> f64 {
         // Merging the middle of a band at depth L lowers the number by at most about 1 / (6 L^2).
-        let (depth, table, t) = ((0.3 / tolerance).sqrt() as usize, self.table, self.t);
-        let mut cells = profile.structure().and_then(|structure| structure.cells(depth));
+        let depth = (0.3 / tolerance).sqrt() as usize;
+        let is_open_band = self.sites.classes.arrangement == Arrangement::Mirrored;
+        let cells = profile.structure().filter(|_| is_open_band).and_then(|structure| structure.cells(depth));
         if cells.is_none() {
             self.deepen(profile, depth);
         }
-        let (q, last) = (&self.q, self.q.len() - 1);
-        let (classes, cell) = cells.as_mut().map_or((&mut self.classes, 1), |(classes, cell)| (classes, *cell));
-        let n = classes.n as f64;
-        // The top eigenvector is non-negative, so it holds at least one class's share of the ones vector.
-        let share = classes.sizes.iter().fold(n, |least, &size| least.min(size)) / n;
-        let ones = classes.sizes.iter().map(|size| (size / n).sqrt()).collect();
-        let mean_root = |a: usize| sum(cell, |k| (t * table.sech4(q[last.min(a * cell + k)])).sqrt()) / cell as f64;
-        let estimate = largest_eigenvalue(&mut classes.sandwiched(mean_root), ones, share, tolerance).await;
+        let t = self.sites.t;
+        let roots = self.by_class(|means| (t * means.sech4).sqrt()).await;
+        let estimate = match cells {
+            Some((mut classes, cell)) => {
+                let mean_root = |a: usize| sum(cell, |k| roots[(a * cell + k).min(roots.len() - 1)]) / cell as f64;
+                top_eigenvalue(&mut classes, &mean_root, tolerance).await
+            }
+            None => top_eigenvalue(&mut self.sites.classes, &|a| roots[a], tolerance).await,
+        };
         // At h = 0 the Poincare inequality gives g(q) <= D q, so a root q > 0 forces a value of at least 1.
-        if table.h() == 0.0 && q.iter().any(|&q| q > 1e-11) { estimate.max(1.0) } else { estimate }
+        let is_frozen_without_field = self.sites.fields.even() == Some(0.0) && self.q.iter().any(|&q| q > 1e-11);
+        if is_frozen_without_field { estimate.max(1.0) } else { estimate }
     }
 }
 
-/// The t in `low..=high` at which the stability number reaches 1, to about three digits, if it does.
+/// Of A S A, with A = diag `scale`.
+async fn top_eigenvalue(classes: &mut Classes<'_>, scale: &dyn Fn(usize) -> f64, tolerance: f64) -> f64 {
+    let n = classes.n as f64;
+    // The top eigenvector is non-negative, so it holds at least one class's share of the ones vector.
+    let share = classes.sizes.iter().fold(n, |least, &size| least.min(size)) / n;
+    let ones = classes.sizes.iter().map(|size| (size / n).sqrt()).collect();
+    largest_eigenvalue(&mut classes.sandwiched(scale), ones, share, tolerance).await
+}
+
+/// A value of t, and by how much the stability number exceeds 1 there.
+#[derive(Clone, Copy)]
+struct Probe {
+    t: f64,
+    excess: f64,
+}
+
+async fn probe(model: &Model, t: f64) -> Result<Probe> {
+    let model = model.at(t)?;
+    let stability = FixedPoint::find(&model).await?.stability(model.profile(), 1e-4).await;
+    Ok(Probe { t, excess: stability - 1.0 })
+}
+
+/// The t up to `highest` at which the model's stability number reaches 1, to about three digits, if it does.
 /// For SK this is the de Almeida-Thouless line.
-pub async fn threshold(profile: &Profile, table: &MeanTable, low: f64, high: f64) -> Result<Option<f64>> {
-    let excess =
-        async |t: f64| Result::Ok(FixedPoint::find(profile, t, table).await?.stability(profile, 1e-4).await - 1.0);
-    if low > high {
+pub async fn threshold(model: &Model, highest: f64) -> Result<Option<f64>> {
+    let lowest = high_temperature_below(&model.profile().assumptions());
+    if lowest > highest {
         return Ok(None);
     }
-    if table.h() == 0.0 {
+    let mut below = probe(model, lowest).await?;
+    if model.at(lowest)?.fields().are_zero() {
         // q is 0 up to the threshold, so the number is linear in t there. Beyond, it is too flat to search.
-        let t = low / (excess(low).await? + 1.0);
-        return Ok((t <= high).then_some(t));
+        let t = lowest / (below.excess + 1.0);
+        return Ok((t <= highest).then_some(t));
     }
-    let (mut below, mut above) = ((low, excess(low).await?), (high, excess(high).await?));
-    if above.1 < 0.0 {
+    let mut above = probe(model, highest).await?;
+    if above.excess < 0.0 {
         return Ok(None);
     }
     // Regula falsi, halving the far end's value when it is kept twice (the Illinois rule).
-    let (mut t, mut was_below) = (high, None);
-    for _ in 0..40 {
-        t = (below.0 * above.1 - above.0 * below.1) / (above.1 - below.1);
-        let value = excess(t).await?;
-        if value.abs() < 1e-6 || above.0 - below.0 < 1e-4 * t {
+    let mut latest = above;
+    for step in 0..40 {
+        let was_below = latest.excess < 0.0;
+        latest =
+            probe(model, (below.t * above.excess - above.t * below.excess) / (above.excess - below.excess)).await?;
+        if latest.excess.abs() < 1e-6 || above.t - below.t < 1e-4 * latest.t {
             break;
         }
-        let (moved, kept) = if value < 0.0 { (&mut below, &mut above) } else { (&mut above, &mut below) };
-        *moved = (t, value);
-        if was_below.replace(value < 0.0) == Some(value < 0.0) {
-            kept.1 /= 2.0;
+        let is_below = latest.excess < 0.0;
+        let (moved, kept) = if is_below { (&mut below, &mut above) } else { (&mut above, &mut below) };
+        *moved = latest;
+        if step > 0 && is_below == was_below {
+            kept.excess /= 2.0;
         }
     }
-    Ok(Some(t))
+    Ok(Some(latest.t))
 }

@@ -1,33 +1,79 @@
-//! The Gibbs measure of one sample, computed without any of the theory. This module and
-//! [`crate::theory`] never import each other, so their agreement means something.
+//! The Gibbs measure of one sample, computed without any of the theory. This module never imports
+//! [`crate::theory`] or [`crate::algorithms`], nor they it, so their agreement means something.
 
 pub mod exact;
 pub mod monte_carlo;
 
-use crate::error::{Result, refuse, typed};
-use crate::model::Model;
-use crate::model::limits::LARGEST_SITE_FIELD;
+use serde::{Deserialize, Serialize};
 
-/// Refuses a list of extra fields that is not one per site.
-pub fn check_field_count(n: usize, count: usize) -> Result<()> {
-    if count != n {
-        refuse!("fields", "has {count} entries; give one for each of the {n} sites");
-    }
-    Ok(())
+use crate::Result;
+use crate::model::cost::Work;
+use crate::model::{Model, Sample};
+use crate::numeric::pace::Progress;
+use crate::numeric::statistics::Estimate;
+use crate::numeric::sums::dot;
+use exact::Plan;
+use monte_carlo::{Budget, Sampled};
+
+/// A reader waits this long for an exact answer, however quick Monte Carlo would be.
+pub const PATIENCE_SECONDS: f64 = 2.0;
+
+/// The way to a sample's truth. Whatever needs the truth, and does not mind how it is found, chooses here.
+pub enum Route {
+    Exact(Plan),
+    MonteCarlo(Budget),
 }
 
-/// The field on each site: h, any local fields, and `extra` if it is given.
-pub fn site_fields(model: &Model, extra: Option<Vec<f64>>) -> Result<Vec<f64>> {
-    let mut fields = extra.unwrap_or_else(|| vec![0.0; model.n()]);
-    check_field_count(model.n(), fields.len())?;
-    if let Some(i) = fields.iter().position(|field| !(0.0..=LARGEST_SITE_FIELD).contains(&field.abs())) {
-        refuse!(
-            "fields",
-            "has {} at position {i}; give numbers no larger than {LARGEST_SITE_FIELD} in size",
-            typed(fields[i])
-        );
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Truth {
+    pub m: Vec<f64>,
+    pub log_z: Estimate,
+    pub origin: Origin,
+}
+
+/// How a truth was found, and so how far it can be trusted.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Origin {
+    Exact,
+    MonteCarlo {
+        sweeps: usize,
+        temperatures: usize,
+        mixed: bool,
+        /// The mean squared standard error of the magnetisations.
+        noise: f64,
+    },
+}
+
+impl Origin {
+    pub fn noise(self) -> f64 {
+        if let Self::MonteCarlo { noise, .. } = self { noise } else { 0.0 }
     }
-    fields.iter_mut().for_each(|field| *field += model.h());
-    fields.iter_mut().zip(model.local_fields()).for_each(|(field, local)| *field += local);
-    Ok(fields)
+}
+
+impl Route {
+    /// Exact, if that is quick or no slower than Monte Carlo on this budget.
+    pub async fn choose(model: &Model, budget: Budget) -> Self {
+        let seconds = |work: Work| model.profile().size().cost(work).seconds;
+        let allowed = PATIENCE_SECONDS.max(seconds(budget.work()));
+        match Plan::new(model.profile()).await {
+            Ok(plan) if seconds(Work::Exact { nanoseconds: plan.cost() }) <= allowed => Self::Exact(plan),
+            _ => Self::MonteCarlo(budget),
+        }
+    }
+
+    pub async fn follow(&self, sample: Sample<'_>, progress: Progress<'_>) -> Result<Truth> {
+        match self {
+            Self::Exact(plan) => {
+                let exact = plan.sample(sample, progress).await?;
+                Ok(Truth { m: exact.m, log_z: Estimate { value: exact.log_z, error: 0.0 }, origin: Origin::Exact })
+            }
+            Self::MonteCarlo(budget) => {
+                let Sampled { m, m_error, mixed, log_z, log_z_error, temperatures } =
+                    monte_carlo::monte_carlo(sample.model, sample.disorder, *budget, progress).await?;
+                let noise = dot([&m_error, &m_error]) / m.len() as f64;
+                let origin = Origin::MonteCarlo { sweeps: budget.sweeps, temperatures, mixed, noise };
+                Ok(Truth { m, log_z: Estimate { value: log_z, error: log_z_error }, origin })
+            }
+        }
+    }
 }

@@ -1,17 +1,17 @@
 //! Averages over the disorder, as markers, text and values.
 
 use super::Report;
-use super::survey::FEWEST;
+use crate::experiments::average::FEWEST;
 use crate::figure::text::{fixed, number};
 use crate::figure::{Ink, Series, Style};
 use crate::numeric::statistics::{Estimate, PowerLaw};
 use crate::numeric::sums::largest;
-use crate::settings::{Number, Parameter};
+use crate::settings::{Parameter, whole};
 
-pub const fn samples(default: usize) -> Parameter {
-    let help = "How many samples of the couplings each point averages over.";
-    Number::whole(FEWEST, 100_000).or(default as f64).log_slider(10.0, 4000.0).named("samples", "samples", help)
-}
+pub const SAMPLES: Parameter<usize> = whole(FEWEST, 100_000)
+    .log_slider(10.0, 4000.0)
+    .label("samples")
+    .help("How many random samples each point averages over.");
 
 /// Markers with bars of one standard error.
 pub fn measured(label: &str, style: Style, ink: Ink, points: &[(f64, Estimate)]) -> Series {
@@ -24,8 +24,7 @@ pub fn line(label: &str, style: Style, ink: Ink, law: &dyn Fn(f64) -> f64, from:
     Series::at(label, style, ink, &[from, to], law)
 }
 
-pub const PROVED_SLOPES: &str =
-    "The proof bounds slopes, not heights, so each such line is the lowest that clears its points.";
+pub const PROVED_SLOPES: &str = "The proof bounds how fast each quantity falls as $K$ → ∞, up to an unknown factor, so each bound is drawn as the lowest line of its slope that clears the points. At these small $K$ a measured slope can be shallower.";
 
 /// A bound whose slope on log axes is known but whose constant is not: the lowest such line that clears the points.
 pub fn slope_line(label: &str, style: Style, ink: Ink, slope: f64, points: &[(f64, Estimate)]) -> Series {

@@ -42,6 +42,16 @@ pub struct Zoom {
     pub span: usize,
 }
 
+/// A range of t with one regime, to colour its slider.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Stretch {
+    pub label: &'static str,
+    pub tone: Tone,
+    pub from: f64,
+    pub to: f64,
+}
+
 /// The parameters that a click at (x, y) of the first figure sets.
 pub type Pick = fn((f64, f64)) -> Vec<(&'static str, f64)>;
 
@@ -59,6 +69,9 @@ pub struct Report {
     pub is_draggable: bool,
     /// Whether the figure is a `blocks` profile, which the reader may paint.
     pub is_paintable: bool,
+    pub regimes_along_t: Vec<Stretch>,
+    /// Whether too little has arrived for it to be worth showing in place of an earlier report.
+    pub is_pending: bool,
 }
 
 impl Report {
@@ -83,6 +96,14 @@ impl Report {
 
     pub fn note(&mut self, sentence: impl Into<String>) {
         self.notes.push(sentence.into());
+    }
+
+    /// If there is an excuse, it replaces all the figures and notes.
+    pub fn blank_if(&mut self, excuse: Option<&str>) {
+        if let Some(excuse) = excuse {
+            self.figures = std::mem::take(&mut self.figures).into_iter().map(|figure| figure.blank(excuse)).collect();
+            self.notes = vec![excuse.into()];
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {

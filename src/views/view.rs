@@ -1,75 +1,63 @@
-//! What a view must provide, and the same with its types erased so that it can cross to a worker.
+//! What a view must provide, and the same with its types erased so that it can be found by name.
 
-use std::cell::{Cell, RefCell};
-use std::fmt::Debug;
-use std::pin::Pin;
 use std::rc::Rc;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 use super::Report;
-use crate::Result;
+use crate::error::{Error, Result};
+use crate::model::cost::Cost;
+use crate::numeric::digest::Digest;
 use crate::numeric::pace::finish;
-use crate::settings::{Input, Parameter, Settings};
+use crate::settings::controls::Control;
+use crate::settings::{Attributes, Filled, Form, Parameters, Source};
+use crate::tasks::{Outcomes, Reporter, Running, Tasks};
 
-pub trait View: 'static {
+/// A value of the type is the view's plan: its settings, and tickets for its tasks.
+pub trait View: Sized + 'static {
     const NAME: &str;
     const TITLE: &str;
-    const PARAMETERS: &[Parameter];
     /// Whether, in the app, it shows the Lab's model instead of one of its own.
     const SHARES_MODEL: bool = false;
 
-    /// All that a piece of work depends on. A task that prints the same as before is not done again.
-    type Task: Debug;
-    type Outcome: Serialize + DeserializeOwned;
+    type Settings: Parameters;
 
-    /// Refuses settings that are out of reach. It runs on the page's own thread, so it must be quick.
-    fn plan(settings: &Settings) -> Result<Vec<Self::Task>>;
+    /// Refuses settings that are out of reach. It runs on the page's own thread, so it must be quick. A view that
+    /// needs only milliseconds plans no task, and works as it reports.
+    fn plan(settings: Self::Settings, tasks: &mut Tasks) -> Result<Self>;
 
-    async fn work(task: Self::Task, outlet: &Outlet) -> Result<Self::Outcome>;
+    /// Shows the outcomes so far. It gives the same figures in the same order whatever those are, blank or not.
+    fn report(&self, outcomes: Outcomes, report: &mut Report);
 
-    /// `outcomes` follow the plan; each is missing, a draft, or final. `None` while there is nothing to show.
-    fn report(settings: &Settings, outcomes: Vec<Option<Self::Outcome>>) -> Option<Report>;
-}
-
-/// Where running work leaves its progress and its latest draft.
-#[derive(Default)]
-pub struct Outlet {
-    pub progress: Cell<f64>,
-    pub draft: RefCell<Option<Vec<u8>>>,
-}
-
-impl Outlet {
-    /// Offers an outcome that is worth showing while the rest is computed.
-    pub fn publish(&self, draft: &impl Serialize, progress: f64) {
-        self.progress.set(progress);
-        self.draft.replace(Some(encode(draft)));
+    /// Attributes that make the call `amp` give what the view shows, besides the view's own.
+    fn shown_run(&self) -> Attributes {
+        Attributes::default()
     }
 }
 
-fn encode(outcome: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(outcome).unwrap_or_else(|_| unreachable!("outcomes are plain data"))
+trait AnyView {
+    fn report(&self, outcomes: Outcomes, report: &mut Report);
+
+    fn shown_run(&self) -> Attributes;
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
-    postcard::from_bytes(bytes).unwrap_or_else(|_| unreachable!("the same build encoded it"))
+impl<V: View> AnyView for V {
+    fn report(&self, outcomes: Outcomes, report: &mut Report) {
+        View::report(self, outcomes, report);
+    }
+
+    fn shown_run(&self) -> Attributes {
+        View::shown_run(self)
+    }
 }
 
-type Outcomes<'a> = [Option<&'a [u8]>];
-type Work = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
+/// Settings that have been read, and can be planned once they are known to be sound.
+type Planner = Box<dyn FnOnce(&mut Tasks) -> Result<Box<dyn AnyView>>>;
 
-/// A [`View`] in the registry. Outcomes are bytes.
+/// A [`View`] in the registry.
 pub struct Entry {
     pub name: &'static str,
     pub title: &'static str,
-    pub parameters: &'static [Parameter],
     pub shares_model: bool,
-    /// A key for each task of the plan.
-    pub keys: fn(&Settings) -> Result<Vec<String>>,
-    /// Starts the plan's task at a position.
-    pub start: fn(&Settings, usize, Rc<Outlet>) -> Result<Work>,
-    pub report: fn(&Settings, &Outcomes) -> Option<Report>,
+    read: fn(&mut Form) -> Planner,
 }
 
 impl Entry {
@@ -77,28 +65,90 @@ impl Entry {
         Self {
             name: V::NAME,
             title: V::TITLE,
-            parameters: V::PARAMETERS,
             shares_model: V::SHARES_MODEL,
-            keys: |settings| Ok(V::plan(settings)?.iter().map(|task| format!("{} {task:?}", V::NAME)).collect()),
-            start: |settings, index, outlet| {
-                let task = V::plan(settings)?.swap_remove(index);
-                Ok(Box::pin(async move { V::work(task, &outlet).await.map(|outcome| encode(&outcome)) }))
+            read: |form| {
+                let settings = V::Settings::read(form);
+                Box::new(|tasks| Ok(Box::new(V::plan(settings, tasks)?)))
             },
-            report: |settings, outcomes| V::report(settings, outcomes.iter().map(|bytes| bytes.map(decode)).collect()),
         }
     }
 
-    pub fn read(&self, parameters: &Input) -> Result<Settings> {
-        Settings::read(&format!("the parameters of {}", self.name), parameters, self.parameters, &[])
+    fn form<'a>(&self, source: Source<'a>) -> (Form<'a>, Planner) {
+        let mut form = Form::new(&format!("the parameters of {}", self.name), source);
+        let planner = (self.read)(&mut form);
+        (form, planner)
+    }
+
+    /// One for each parameter, set as the attributes say. It never fails, so a reader can always mend a bad value.
+    pub fn controls(&self, attributes: &Attributes) -> Vec<Control> {
+        self.form(Source::attributes(attributes)).0.into_controls()
+    }
+
+    pub fn plan(&'static self, source: Source) -> Result<PlannedView> {
+        let (form, planner) = self.form(source);
+        let settings = form.finish()?;
+        let spell = source.spelling();
+        let mut tasks = Tasks::default();
+        let view = planner(&mut tasks).map_err(spell)?;
+        tasks.cost().check()?;
+        // Stable, so that the tasks of a round keep their order.
+        let mut schedule: Vec<usize> = (0..tasks.planned.len()).collect();
+        schedule.sort_by_key(|&index| tasks.planned[index].round);
+        Ok(PlannedView { entry: self, settings, view, tasks, schedule, spell })
     }
 
     /// Does the whole plan on this thread.
-    pub fn run(&self, parameters: &Input) -> Result<Report> {
-        let settings = self.read(parameters)?;
-        let tasks = 0..(self.keys)(&settings)?.len();
-        let outcomes: Vec<Vec<u8>> =
-            tasks.map(|index| finish((self.start)(&settings, index, Rc::default())?)).collect::<Result<_>>()?;
-        let outcomes: Vec<Option<&[u8]>> = outcomes.iter().map(|bytes| Some(bytes.as_slice())).collect();
-        Ok((self.report)(&settings, &outcomes).expect("a finished plan has a report"))
+    pub fn run(&'static self, source: Source) -> Result<Report> {
+        let planned = self.plan(source)?;
+        let outcome = |position: usize| finish(planned.start(position, Rc::default())).map(Some);
+        Ok(planned.report((0..planned.schedule.len()).map(outcome).collect::<Result<_>>()?, true))
+    }
+}
+
+/// A view with sound settings. Its tasks are known by their positions in the order in which they should start.
+pub struct PlannedView {
+    pub entry: &'static Entry,
+    pub settings: Filled,
+    view: Box<dyn AnyView>,
+    tasks: Tasks,
+    schedule: Vec<usize>,
+    spell: fn(Error) -> Error,
+}
+
+impl PlannedView {
+    /// One for each task. Equal keys mean equal outcomes.
+    pub fn keys(&self) -> Vec<Digest> {
+        self.schedule.iter().map(|&index| self.tasks.planned[index].task.key()).collect()
+    }
+
+    pub fn cost(&self) -> Cost {
+        self.tasks.cost()
+    }
+
+    pub fn start(&self, position: usize, reporter: Rc<Reporter>) -> Running {
+        let running = self.tasks.planned[self.schedule[position]].task.clone().start(reporter);
+        let spell = self.spell;
+        Box::pin(async move { running.await.map_err(spell) })
+    }
+
+    /// `outcomes` are by position, and each is missing, a draft or final.
+    pub fn report(&self, outcomes: Vec<Option<Vec<u8>>>, is_finished: bool) -> Report {
+        let mut by_ticket = vec![None; self.schedule.len()];
+        self.schedule.iter().zip(outcomes).for_each(|(&index, outcome)| by_ticket[index] = outcome);
+        let mut report = Report::default();
+        self.view.report(Outcomes(&by_ticket), &mut report);
+        for attribute in &self.settings.without_effect {
+            report.note(format!("“{attribute}” plays no part with these settings."));
+        }
+        report.is_pending =
+            !is_finished && (report.is_pending || report.figures.iter().all(|figure| figure.is_blank()));
+        let excuse = if is_finished { "Nothing here has a place on these axes." } else { "Not computed yet." };
+        report.figures.iter_mut().for_each(|figure| _ = figure.excuse.get_or_insert_with(|| excuse.into()));
+        report
+    }
+
+    /// The attributes on which a call gives what the view shows.
+    pub fn attributes_for_calls(&self) -> Attributes {
+        self.settings.attributes.clone().merged(&self.view.shown_run())
     }
 }

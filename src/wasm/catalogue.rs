@@ -5,7 +5,8 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::{input, to_js};
-use crate::settings::controls::{self, Control};
+use crate::calls::{CALLS, typescript};
+use crate::settings::controls::Control;
 use crate::settings::profiles;
 use crate::views::{self, VIEWS};
 use crate::{Error, Result};
@@ -22,24 +23,41 @@ pub fn view_names() -> Vec<String> {
     VIEWS.iter().map(|entry| entry.name.into()).collect()
 }
 
+#[wasm_bindgen(js_name = callNames)]
+pub fn call_names() -> Vec<String> {
+    CALLS.iter().map(|entry| entry.name.into()).collect()
+}
+
+/// The TypeScript types of the calls, for the build.
+#[wasm_bindgen]
+pub fn declarations() -> String {
+    typescript::declarations()
+}
+
 /// A view with its controls, set as the attributes say.
 #[wasm_bindgen(unchecked_return_type = "About")]
 pub fn about(view: &str, attributes: &JsValue) -> Result<JsValue> {
     let entry = views::find(view)?;
-    let controls = input::with_attributes(attributes, |given| controls::controls(entry.parameters, given));
+    let mut controls = entry.controls(&input::attributes(attributes));
+    controls.retain(|control| !(control.label.is_empty() || (control.in_profile && control.is_idle)));
     Ok(to_js(&About { name: entry.name, title: entry.title, controls }))
 }
 
 /// A square picture of a kind of profile, row by row, from 0 to 1.
 #[wasm_bindgen]
 pub fn icon(kind: &str) -> Result<Vec<f64>> {
-    views::icon(profiles::kind(kind).ok_or_else(|| Error::new(kind, "is not a kind of profile"))?)
+    views::icon(
+        profiles::KINDS
+            .iter()
+            .find(|known| known.name == kind)
+            .ok_or_else(|| Error::new(kind, "is not a kind of profile"))?,
+    )
 }
 
 /// Every attribute that some kind of profile has.
 #[wasm_bindgen(js_name = profileAttributes)]
 pub fn profile_attributes() -> Vec<String> {
-    crate::settings::attributes::of_any_profile().collect()
+    profiles::attribute_names().to_vec()
 }
 
 /// Six digits at most, so that it can be read out in a lecture.

@@ -7,30 +7,51 @@ use std::task::Poll;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use super::plan::Plan;
+use super::planned::PlannedView;
 use super::{input, output};
 use crate::Result;
-use crate::calls::{Call, reading_options};
-use crate::formats::{check_file_size, read_matrix};
+use crate::calls::{self, Prepared, reading};
+use crate::formats::check_file_size;
 use crate::numeric::pace::advance;
-use crate::views::Outlet;
+use crate::tasks::Reporter;
 
 #[wasm_bindgen]
 pub struct Job {
     work: Pin<Box<dyn Future<Output = Result<JsValue>>>>,
-    outlet: Rc<Outlet>,
+    reporter: Rc<Reporter>,
+}
+
+impl Job {
+    fn new<Work: Future<Output = Result<JsValue>> + 'static>(start: impl FnOnce(Rc<Reporter>) -> Work) -> Self {
+        let reporter = Rc::<Reporter>::default();
+        Self { work: Box::pin(start(reporter.clone())), reporter }
+    }
+
+    fn answering(call: Prepared, as_file: bool) -> Result<Self> {
+        if as_file {
+            call.check_file()?;
+        }
+        Ok(Self::new(async move |reporter| {
+            let progress = |fraction| reporter.progress.set(fraction);
+            match as_file {
+                true => Ok(Uint8Array::from(call.file(&progress).await?.as_bytes()).into()),
+                false => call.answer(&progress).await.map(output::record),
+            }
+        }))
+    }
 }
 
 #[wasm_bindgen]
 impl Job {
     /// One of the API's calls. Making the job checks the arguments and does no work.
     pub fn call(name: &str, model: &JsValue, options: &JsValue, as_file: bool) -> Result<Job> {
-        Ok(Self::answering(Call::read(name, &input::read(model), &input::read(options))?, as_file))
+        Self::answering(calls::find(name)?.prepare(&input::read(model), &input::read(options))?, as_file)
     }
 
-    /// A call on the model of a view's plan, as a file.
-    pub fn file(plan: &Plan, name: &str) -> Result<Job> {
-        Ok(Self::answering(Call::of_view(name, &plan.input).map_err(plan.spell)?, true))
+    /// A call on what a view shows, as a file.
+    pub fn file(planned: &PlannedView, name: &str) -> Result<Job> {
+        let attributes = planned.view.attributes_for_calls();
+        Self::answering(calls::find(name)?.prepare_for_view(&attributes, planned.file.as_ref())?, true)
     }
 
     /// Refuses a file that is too large, before it is read.
@@ -42,31 +63,18 @@ impl Job {
     /// Reads a matrix from the bytes of a file, which are not copied until the work starts.
     pub fn read(bytes: Uint8Array, options: &JsValue) -> Result<Job> {
         check_file_size(bytes.length() as usize)?;
-        let options = reading_options(&input::read(options))?;
-        let outlet = Rc::<Outlet>::default();
-        let own = outlet.clone();
-        let work = Box::pin(async move {
-            read_matrix(&bytes.to_vec(), options, &|done| own.progress.set(done)).await.map(output::read)
-        });
-        Ok(Self { work, outlet })
+        let options = reading::Options::check(&input::read(options))?;
+        Ok(Self::new(async move |reporter| {
+            options.answer(&bytes.to_vec(), &|done| reporter.progress.set(done)).await.map(output::record)
+        }))
     }
 
-    fn answering(call: Call, as_file: bool) -> Self {
-        let outlet = Rc::<Outlet>::default();
-        let own = outlet.clone();
-        let work = Box::pin(async move {
-            let progress = |fraction| own.progress.set(fraction);
-            if as_file { call.file(&progress).await } else { call.answer(&progress).await }.map(output::answer)
-        });
-        Self { work, outlet }
-    }
-
-    /// One task of a view's plan. Its result is an outcome's bytes.
-    pub fn task(plan: &Plan, index: usize) -> Result<Job> {
-        let outlet = Rc::<Outlet>::default();
-        let (task, spell) = ((plan.entry.start)(&plan.settings, index, outlet.clone())?, plan.spell);
-        let work = Box::pin(async move { Ok(Uint8Array::from(&task.await.map_err(spell)?[..]).into()) });
-        Ok(Self { work, outlet })
+    /// One task of a view. Its result is an outcome's bytes.
+    pub fn task(planned: &PlannedView, position: usize) -> Job {
+        Self::new(|reporter| {
+            let running = planned.view.start(position, reporter);
+            async move { Ok(Uint8Array::from(&running.await?[..]).into()) }
+        })
     }
 
     /// Works for a few milliseconds. Returns the result, or `undefined` if there is more to do.
@@ -79,11 +87,11 @@ impl Job {
     }
 
     pub fn progress(&self) -> f64 {
-        self.outlet.progress.get()
+        self.reporter.progress.get()
     }
 
     /// The draft outcome published since this was last asked, if any.
     pub fn draft(&self) -> Option<Vec<u8>> {
-        self.outlet.draft.take()
+        self.reporter.draft.take()
     }
 }

@@ -6,15 +6,16 @@ mod input;
 mod job;
 mod links;
 mod output;
-mod plan;
-mod shown;
+mod planned;
+mod presentation;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+/// An `Error` whose message is the sentence, with the other parts as its properties.
 impl From<crate::Error> for JsValue {
     fn from(error: crate::Error) -> Self {
-        js_sys::Error::new(&error.to_string()).into()
+        js_sys::Object::assign(&js_sys::Error::new(&error.to_string()).into(), to_js(&error).unchecked_ref()).into()
     }
 }
 

@@ -1,59 +1,35 @@
 //! Answers and reports as JavaScript values. Long vectors cross as typed arrays.
 
-use js_sys::{Array, Float64Array, Uint8Array, Uint32Array};
+use js_sys::{Array, Float64Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::{object, to_js};
-use crate::calls::Answer;
 use crate::figure::text::plain;
-use crate::formats::Read;
-use crate::model::matrix::Matrix;
+use crate::record::{Datum, Record};
+use crate::settings::Attributes;
 use crate::views::Report;
 
-fn vector(values: &[f64]) -> JsValue {
-    Float64Array::from(values).into()
+pub fn record(Record(fields): Record) -> JsValue {
+    let (names, data): (Vec<String>, Vec<Datum>) =
+        fields.into_iter().filter(|(_, datum)| *datum != Datum::Absent).unzip();
+    object(names.iter().map(String::as_str).zip(data.into_iter().map(datum)))
 }
 
-pub fn answer(answer: Answer) -> JsValue {
-    match answer {
-        Answer::Solution(q, summary) => object([
-            ("q", vector(&q)),
-            ("freeEnergy", summary.free_energy.into()),
-            ("stability", summary.stability.into()),
-            ("regime", summary.regime.name().into()),
-            ("assumptions", to_js(&summary.assumptions)),
-        ]),
-        Answer::Estimate(estimate) => object([
-            ("m", vector(&estimate.m)),
-            ("status", estimate.status.name().into()),
-            ("steps", vector(&estimate.steps)),
-        ]),
-        Answer::Exact(exact) => object([("logZ", exact.log_z.into()), ("m", vector(&exact.m))]),
-        Answer::Sampled(sampled) => object([
-            ("m", vector(&sampled.m)),
-            ("mError", vector(&sampled.m_error)),
-            ("mixed", sampled.mixed.into()),
-            ("logZ", sampled.log_z.into()),
-            ("logZError", sampled.log_z_error.into()),
-            ("temperatures", sampled.temperatures.into()),
-        ]),
-        Answer::File(text) => Uint8Array::from(text.as_bytes()).into(),
-        Answer::Matrix(matrix) => object(matrix_fields(&matrix)),
+fn datum(datum: Datum) -> JsValue {
+    match datum {
+        Datum::Number(number) => number.into(),
+        Datum::Flag(flag) => flag.into(),
+        Datum::Word(word) => word.into(),
+        Datum::Sites(values) | Datum::Numbers(values) => Float64Array::from(&values[..]).into(),
+        Datum::SiteNumbers(sites) => Uint32Array::from(&sites[..]).into(),
+        Datum::Texts(texts) => to_js(&texts),
+        Datum::Record(inner) => record(inner),
+        Datum::Absent => JsValue::UNDEFINED,
     }
 }
 
-fn matrix_fields(matrix: &Matrix) -> [(&'static str, JsValue); 4] {
-    [
-        ("n", matrix.n.into()),
-        ("rows", Uint32Array::from(&matrix.rows[..]).into()),
-        ("cols", Uint32Array::from(&matrix.cols[..]).into()),
-        ("values", vector(&matrix.values)),
-    ]
-}
-
-pub fn read(read: Read) -> JsValue {
-    let rest = [("diagonal", vector(&read.diagonal)), ("labels", to_js(&read.labels)), ("notes", to_js(&read.notes))];
-    object(matrix_fields(&read.matrix).into_iter().chain(rest))
+pub fn attributes(attributes: &Attributes) -> JsValue {
+    object(attributes.iter().map(|(name, value)| (name, value.into())))
 }
 
 pub fn values(report: &Report) -> JsValue {

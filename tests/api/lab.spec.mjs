@@ -23,6 +23,8 @@ test("solve gives Corollary 3 and the assumptions", async () => {
     largestEntry: 1 / 120,
     largestDegree: 120,
     k: 120,
+    effectiveK: 120,
+
     kAtLeastLogN: true,
     doublyStochastic: true,
   });
@@ -86,6 +88,33 @@ test("values that only JavaScript has are refused by name", async () => {
   );
 });
 
+test("an object that only looks like options, or a buffer that is gone, is refused by name", async () => {
+  const gone = new Float64Array(500);
+  structuredClone(gone, { transfer: [gone.buffer] });
+  for (const [call, message] of [
+    [
+      () => lab.amp(ring, new AbortController().signal),
+      "options is an instance of AbortSignal; give a plain object: {",
+    ],
+    [() => lab.amp(ring, new Map([["seed", 2]])), "options is an instance of Map"],
+    [() => lab.run("amp", new Map()), "parameters is an instance of Map"],
+    [() => lab.solve({ ...ring, profile: new Map() }), "profile is an instance of Map"],
+    [() => lab.solve(ring, { fields: gone }), "fields is an array whose buffer was handed to another thread"],
+    [() => lab.readMatrix(gone.buffer), "bytes is a buffer that was handed to another thread"],
+    [() => createLab(null), "options is null; give an object"],
+  ]) {
+    await expect(call()).rejects.toThrow(message);
+  }
+});
+
+test("an error says what was wrong as data, from a worker too", async () => {
+  const formula = { ...ring, profile: { kind: "formula", n: 9, formula: "x + zeta" } };
+  await expect(lab.solve(formula)).rejects.toMatchObject({ field: "profile.formula", position: 5 });
+  await expect(lab.readMatrix("1 2 3\n2 3 4\n3 4 x\n4 5 1")).rejects.toMatchObject({ line: 3 });
+  const question = await lab.readMatrix("0 1\n2 0", { format: "table" }).catch((error) => error);
+  expect([question.field, question.answers[0].value]).toEqual(["symmetrise", true]);
+});
+
 test("bad input is refused while the worker is busy, and a call can be aborted", async () => {
   const controller = new AbortController();
   let call;
@@ -107,6 +136,7 @@ test("close rejects what is under way and what follows", async () => {
     Array(2).fill("the lab was closed before this call finished"),
   );
   await expect(lab.solve(ring)).rejects.toThrow("the lab is closed");
+  for (const { name } of lab.views()) await expect(lab.run(name)).rejects.toThrow("the lab is closed");
 });
 
 test("every view runs with its defaults, alike on one worker, on three and from its link", async () => {

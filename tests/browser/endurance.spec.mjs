@@ -58,7 +58,11 @@ async function everything(page) {
     for (const element of await page.locator(".chapter:not([hidden]) glass-lab").all()) {
       await element.scrollIntoViewIfNeeded();
       await expect(element).toHaveAttribute("state", /done|error/, { timeout: 90_000 });
-      seen.push(await element.evaluate(({ error, values, shown }) => error || [values, shown.exported("").figures]));
+      seen.push(
+        await element.evaluate(
+          ({ error, values, presentation }) => error || [values, presentation.exported("").figures],
+        ),
+      );
     }
   }
   return seen;

@@ -7,7 +7,9 @@ import { createLab } from "../../dist/glasslab.mjs";
 import { onPath } from "../../www/tools/browser.mjs";
 import { serve } from "./support.mjs";
 
-const LINKS = JSON.parse(readFileSync("tests/core/reference/links.json", "utf8")).map((entry) => entry.link);
+const LINKS = ["links", "snapshots"]
+  .flatMap((name) => JSON.parse(readFileSync(`tests/core/reference/${name}.json`, "utf8")))
+  .map((entry) => entry.link);
 
 /** Runs in the browser: opens each link in a frame, and posts every number that it shows. */
 async function collect(links) {
@@ -17,8 +19,8 @@ async function collect(links) {
     document.body.replaceChildren(frame);
     const finished = () => frame.contentDocument?.querySelector('#alone:is([state="done"], [state="error"])');
     while (!finished()) await new Promise((resume) => setTimeout(resume, 20));
-    const { values, shown, report, error } = finished();
-    results.push(error || { values, tables: report.figures.map((_, k) => shown.csv(k, "index.html")) });
+    const { values, presentation, report, error } = finished();
+    results.push(error || { values, tables: report.figures.map((_, k) => presentation.csv(k, "index.html")) });
   }
   await fetch("/results", { method: "POST", body: JSON.stringify(results) });
 }

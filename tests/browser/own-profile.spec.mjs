@@ -97,7 +97,7 @@ test("a formula follows the keys, and its error is marked", async ({ page }) => 
   const field = page.locator("#model #formula");
   await field.fill("");
   await field.pressSequentially("abs(x-y) < zeta");
-  await expect(page.locator("#model mark")).toHaveText("z");
+  await expect(page.locator("#model mark:visible")).toHaveText("z");
   await field.fill("200/199");
   await expect(page.locator("#headline")).toContainText("F = 0.954910");
   await field.fill("x");

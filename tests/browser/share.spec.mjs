@@ -116,7 +116,7 @@ test("exported figures carry their link, and no path of this device", async ({ p
   await expect(page.getByLabel("The text of amp-1.csv")).toHaveValue(files.csv.toString());
 
   expect(readFileSync(await saved(page, "couplings W", info), "utf8")).toMatch(
-    /^%%MatrixMarket matrix coordinate real symmetric\n% .*seed 7, law gaussian\n300 300 \d+\n/,
+    /^%%MatrixMarket matrix coordinate real symmetric\n% .*law = gaussian, seed = 7\n300 300 \d+\n/,
   );
   expect(readFileSync(await saved(page, "AMP's m", info), "utf8").split("\n")).toHaveLength(302);
   await page.getByRole("button", { name: "exact m" }).click();

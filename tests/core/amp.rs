@@ -26,8 +26,8 @@ fn amp_follows_equation_4() {
     for (size, t, h, iterations) in [(9, 0.6, 0.5, 1), (50, 3.0, -0.2, 2), (90, 0.4, 0.3, 12), (200, 0.5, 1.0, 7)] {
         for profile in assorted(&mut dice, size).into_iter().chain([band(10 * size, 3)]) {
             let s = naive::dense(&finish(profile.variances()).unwrap());
-            let w = naive::dense(&finish(Disorder::new(5, 0).matrix(&model(&profile, t, h))).unwrap());
-            let (x, found) = (naive::amp(&s, &w, t, h, iterations), run(&profile, t, h, 5, iterations));
+            let w = naive::dense(&finish(model(&profile, t, h).sample(Disorder::new(5, 0)).matrix()).unwrap());
+            let (x, found) = (naive::amp(&s, &w, t, &vec![h; s.len()], iterations), run(&profile, t, h, 5, iterations));
             assert_all_close(&found.m, &x[iterations].iter().map(|x| (x + h).tanh()).collect::<Vec<_>>(), 1e-5);
             assert_eq!(found.steps.len(), iterations);
             for (pair, step) in x.windows(2).zip(found.steps) {
@@ -124,4 +124,22 @@ fn a_large_sample_follows_state_evolution() {
     }
     // Its ratio tends to the stability number.
     assert_close(value(&at(20), "predictedStep") / value(&at(19), "predictedStep"), 0.355_717, 0.004);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_status_agrees_with_the_plotted_steps() {
+    let graph = finish(Profile::random(1000, 16.0, 1)).unwrap();
+    for t in [3.0, 4.0] {
+        let found = run(&graph, t, 0.5, 1, 30);
+        assert!(found.steps[29] > 0.5 * found.steps[14]);
+        assert_eq!(found.status, Status::Oscillating);
+    }
+    let all_moving = report("amp", json!({ "t": 2.5 }));
+    assert_eq!(word(&all_moving, "status"), "oscillating");
+    assert!(value(&all_moving, "oscillatingSites") > 900.0);
+    for iterations in [10, 30, 100, 300, 500] {
+        let crawling = Iteration { method: Method::Amp, iterations, damping: 0.99 };
+        let found = finish(glasslab::amp(&model(&band(1000, 150), 0.6, 0.5), Disorder::new(1, 0), crawling, &|_| ()));
+        assert_eq!(found.unwrap().status, Status::Running);
+    }
 }

@@ -1,8 +1,9 @@
 //! Known values. Those in `reference/` were computed with mpmath at 22 digits or more.
 
-use glasslab::numeric::gaussian::Means;
+use glasslab::numeric::gaussian::{Means, mean_log_cosh};
 use glasslab::numeric::means::MeanTable;
-use glasslab::theory::stability::{Regime, threshold};
+use glasslab::theory::claim::Regime;
+use glasslab::theory::stability::threshold;
 use glasslab::{Profile, finish};
 use serde_json::Value;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -20,11 +21,11 @@ fn gaussian_means_match_mpmath() {
     assert_eq!(rows.len(), 72);
     for [x, h, g, log_cosh, sech4] in rows {
         for h in [h, -h] {
-            let (direct, table) = (Means::at(x, h), MeanTable::new(h));
-            for means in [[direct.g, direct.log_cosh, direct.sech4], [table.g(x), table.log_cosh(x), table.sech4(x)]] {
-                assert_close(means[0], g, 1e-13 * g);
-                assert_close(means[1], log_cosh, 1e-13);
-                assert_close(means[2], sech4, 1e-13f64.min(1e-6 * sech4));
+            let table = MeanTable::new(h);
+            for (means, found_log_cosh) in [(Means::at(x, h), mean_log_cosh(x, h)), (table.at(x), table.log_cosh(x))] {
+                assert_close(means.g, g, 1e-13 * g);
+                assert_close(found_log_cosh, log_cosh, 1e-13);
+                assert_close(means.sech4, sech4, 1e-13f64.min(1e-6 * sech4));
             }
         }
     }
@@ -34,7 +35,7 @@ fn gaussian_means_match_mpmath() {
 fn corollary_3_holds_on_every_doubly_stochastic_profile() {
     let rows = rows(include_str!("reference/corollary-3.json"), ["t", "h", "q", "freeEnergy", "stability"]);
     assert_eq!(rows.len(), 12);
-    let structured = [ring(101, 7), Profile::regular(200, 6, 1).unwrap(), Profile::lattice(9, 2.5).unwrap()];
+    let structured = [ring(101, 7), Profile::regular(200, 8, 1).unwrap(), Profile::lattice(9, 2.5).unwrap()];
     // As plain matrices they take the general route, which does not know that the rows sum to 1.
     let plain =
         structured.clone().map(|profile| finish(Profile::matrix(finish(profile.variances()).unwrap(), false)).unwrap());
@@ -88,8 +89,8 @@ fn lemma_1_converges_at_its_known_rate() {
 fn the_threshold_is_the_de_almeida_thouless_line() {
     // It passes through T = 1 at H = 0, and through H = 0.569934 at T = 0.5.
     for (h, t) in [(0.0, 1.0), (0.569_934 / 0.5, 4.0)] {
-        assert_close(finish(threshold(&ring(99, 4), &MeanTable::new(h), 0.5, 10.0)).unwrap().unwrap(), t, 1e-3);
+        assert_close(finish(threshold(&model(&ring(99, 4), 0.0, h), 10.0)).unwrap().unwrap(), t, 1e-3);
         assert_close(solved(&ring(99, 4), t, h).1.stability, 1.0, 1e-6);
     }
-    assert_eq!(finish(threshold(&ring(99, 4), &MeanTable::new(3.0), 0.5, 4.0)).unwrap(), None);
+    assert_eq!(finish(threshold(&model(&ring(99, 4), 0.0, 3.0), 4.0)).unwrap(), None);
 }

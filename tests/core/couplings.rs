@@ -6,7 +6,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use crate::support::*;
 
 fn sample(profile: &Profile, t: f64, seed: u32) -> Matrix {
-    finish(Disorder::new(seed, 0).matrix(&model(profile, t, 0.0))).unwrap()
+    finish(model(profile, t, 0.0).sample(Disorder::new(seed, 0)).matrix()).unwrap()
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -14,12 +14,12 @@ fn plan(profile: &Profile) -> Plan {
 }
 
 fn solve(plan: &Plan, model: &Model, fields: &[f64], want: Want) -> Exact {
-    finish(plan.solve(&finish(plan.couplings(model, DISORDER())).unwrap(), fields, want, &|_| ()))
+    finish(plan.solve(&finish(plan.couplings(model.sample(DISORDER()))).unwrap(), fields, want, &|_| ()))
 }
 
 #[track_caller]
 fn assert_engines_are_right(model: &Model, fields: &[f64], tolerance: f64) {
-    let w = finish(DISORDER().matrix(model)).unwrap();
+    let w = finish(model.sample(DISORDER()).matrix()).unwrap();
     let (log_z, m, pairs) = naive::gibbs(&w, fields);
     for engine in [Engine::Enumeration, Engine::Transfer] {
         let plan = plan(model.profile()).forcing(engine);
@@ -85,9 +85,9 @@ fn checkpoints_give_the_derivatives_of_log_z() {
 #[wasm_bindgen_test(unsupported = test)]
 fn a_long_chain_has_its_closed_form() {
     let model = model(&band(200_000, 1), 25.0, 0.0);
-    let bonds = finish(DISORDER().matrix(&model)).unwrap().values;
+    let bonds = finish(model.sample(DISORDER()).matrix()).unwrap().values;
     let expected: f64 = bonds.chunks(500).map(|bonds| bonds.iter().map(|w| (2.0 * w.cosh()).ln()).sum::<f64>()).sum();
-    let found = finish(glasslab::exact(&model, DISORDER(), None, &|_| ())).unwrap();
+    let found = finish(glasslab::exact(&model, DISORDER(), &|_| ())).unwrap();
     assert_close(found.log_z, expected + 2f64.ln(), 1e-8);
     assert!(found.m.iter().all(|m| m.abs() < 1e-12));
 }
@@ -132,15 +132,10 @@ fn what_is_out_of_reach_is_refused_with_its_width() {
 #[wasm_bindgen_test(unsupported = test)]
 fn a_spin_follows_from_the_system_without_it() {
     // m_i = <sinh(y)> / <cosh(y)> in the system without i, where y is the field on i.
-    let w = finish(DISORDER().matrix(&model(&band(12, 4), 0.6, 0.5))).unwrap();
+    let w = finish(model(&band(12, 4), 0.6, 0.5).sample(DISORDER()).matrix()).unwrap();
     let exact = |w: &Matrix, fields: Vec<f64>| {
-        finish(glasslab::exact(
-            &model(&finish(Profile::given(w.clone())).unwrap(), 1.0, 0.5),
-            DISORDER(),
-            Some(fields),
-            &|_| (),
-        ))
-        .unwrap()
+        let model = model(&finish(Profile::given(w.clone())).unwrap(), 1.0, 0.5).with_fields(&fields).unwrap();
+        finish(glasslab::exact(&model, DISORDER(), &|_| ())).unwrap()
     };
     let (without, row) =
         (Matrix::from_entries(12, w.entries().filter(|&(i, j, _)| i != 5 && j != 5)), &naive::dense(&w)[5]);
@@ -150,11 +145,14 @@ fn a_spin_follows_from_the_system_without_it() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn a_large_random_graph_is_refused_before_it_is_drawn() {
-    use glasslab::calls::Call;
     for (kind, degree) in [("regular", 3.0), ("random", 1.5)] {
         let model =
             serde_json::json!({ "profile": { "kind": kind, "n": 10_000, "degree": degree }, "t": 0.5, "h": 0.3 });
-        let error = Call::read("exact", &input(&model), &input(&serde_json::json!({}))).err().unwrap();
+        let error = glasslab::calls::find("exact")
+            .unwrap()
+            .prepare(&input(&model), &input(&serde_json::json!({})))
+            .err()
+            .unwrap();
         assert!(error.to_string().contains("out of reach"), "{error}");
     }
     // Drawing them agrees, by a wide margin.

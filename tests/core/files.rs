@@ -1,6 +1,7 @@
 //! Reading matrices from files as people save them.
 
-use glasslab::formats::{Format, Options, Read, matrix_market, read_matrix};
+use glasslab::formats::{Format, Options, Read, read_matrix, record_file};
+use glasslab::record::IntoRecord;
 use glasslab::{Disorder, Matrix, Result, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -104,8 +105,8 @@ fn sites_labels_and_notes() {
 fn what_is_ambiguous_is_asked_and_an_option_settles_it() {
     let plain = Options::default();
     for (text, option, answer, values) in [
-        ("0 1 2\n1 0 3\n2 3 0\n", "format", Options { format: Some(Format::Table), ..plain }, vec![1.0, 2.0, 3.0]),
-        ("1 2 5\n2 3 6\n3 4 7\n", "format", Options { format: Some(Format::Edges), ..plain }, vec![5.0, 6.0, 7.0]),
+        ("0 1 2\n1 0 3\n2 3 0\n", "format", Options { format: Format::Table, ..plain }, vec![1.0, 2.0, 3.0]),
+        ("1 2 5\n2 3 6\n3 4 7\n", "format", Options { format: Format::Edges, ..plain }, vec![5.0, 6.0, 7.0]),
         ("1 2 4\n2 1 4\n2 3 6\n3 4 2\n", "symmetrise", Options { symmetrise: true, ..plain }, vec![4.0, 3.0, 1.0]),
         (
             "%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 5\n",
@@ -161,9 +162,10 @@ fn what_is_exported_reads_back_equal() {
     for profile in [3, 30, 80].into_iter().flat_map(|size| assorted(&mut dice, size)) {
         for matrix in [
             finish(profile.variances()).unwrap(),
-            finish(Disorder::new(1, 0).matrix(&model(&profile, 1e-20, 0.0))).unwrap(),
+            finish(model(&profile, 1e-20, 0.0).sample(Disorder::new(1, 0)).matrix()).unwrap(),
         ] {
-            let back = read(finish(matrix_market(&matrix, "a comment"))).unwrap().matrix;
+            let back =
+                read(finish(record_file(&matrix.clone().into_record(), "a comment", None)).unwrap()).unwrap().matrix;
             assert_eq!(crate::naive::dense(&back), crate::naive::dense(&matrix));
         }
     }
@@ -183,7 +185,7 @@ fn damaged_bytes_give_a_valid_matrix_or_an_error() {
                 _ => bytes.insert(at, byte),
             }
         }
-        let format = [None, None, Some(Format::Edges), Some(Format::Table)][dice.below(4)];
+        let format = [Format::Auto, Format::Auto, Format::Edges, Format::Table][dice.below(4)];
         let header = [None, None, Some(true), Some(false)][dice.below(4)];
         if let Ok(Read { matrix, diagonal, labels, .. }) =
             read_with(&bytes, Options { symmetrise: true, format, header, ..Options::default() })

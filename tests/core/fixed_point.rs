@@ -1,6 +1,6 @@
 //! `solve` against its naive twin, and on the profiles that defeat the obvious methods.
 
-use glasslab::theory::stability::Regime;
+use glasslab::theory::claim::Regime;
 use glasslab::{Matrix, Profile, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -9,7 +9,8 @@ use crate::support::*;
 
 #[track_caller]
 fn assert_agrees(profile: &Profile, t: f64, h: f64) {
-    let (q, free_energy, stability) = naive::solve(&naive::dense(&finish(profile.variances()).unwrap()), t, h);
+    let (q, free_energy, stability) =
+        naive::solve(&naive::dense(&finish(profile.variances()).unwrap()), t, &vec![h; profile.n()]);
     let (found, summary) = solved(profile, t, h);
     assert_all_close(&found, &q, 1e-10);
     assert_close(summary.free_energy, free_energy, 1e-10);
@@ -78,7 +79,7 @@ fn uncoupled_spins_are_free() {
         let (q, summary) = solved(&profile, t, 0.7);
         assert!(q.iter().all(|&q| q == 0.0));
         assert_close(summary.free_energy, (2.0 * 0.7f64.cosh()).ln(), 1e-14);
-        assert_eq!((summary.stability, summary.regime), (0.0, Regime::Proven));
+        assert_eq!((summary.stability, summary.finite_size), (0.0, 0.0));
     }
 }
 
@@ -100,7 +101,7 @@ fn cells_leave_the_stability_of_a_long_wide_band_alone() {
         let ((q, summary), table, mut classes) =
             (solved(&profile, t, h), MeanTable::new(h), profile.classes(usize::MAX));
         let ones = classes.sizes.iter().map(|size| (size / q.len() as f64).sqrt()).collect();
-        let mut whole = classes.sandwiched(|a| (t * table.sech4(q[a])).sqrt());
+        let mut whole = classes.sandwiched(|a| (t * table.at(q[a]).sech4).sqrt());
         let expected = glasslab::finish(largest_eigenvalue(&mut whole, ones, 1e-5, 1e-8));
         assert_close(summary.stability, expected, 1e-6 * expected.max(1.0));
     }

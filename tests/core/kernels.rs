@@ -83,8 +83,8 @@ fn products_with_w_match_the_dense_product() {
     for size in [3, 12, 40, 40, 150, 150, 420] {
         for profile in assorted(&mut dice, size) {
             let (model, disorder, n) = (model(&profile, 0.8, 0.0), Disorder::new(dice.word() as u32, 0), profile.n());
-            let w = naive::dense(&finish(disorder.matrix(&model)).unwrap());
-            let mut couplings = finish(Couplings::sample(&model, disorder)).unwrap();
+            let w = naive::dense(&finish(model.sample(disorder).matrix()).unwrap());
+            let mut couplings = finish(Couplings::of(model.sample(disorder))).unwrap();
             let mut product = |x: &[f32]| {
                 let mut y = vec![0.0; padded(n)];
                 finish(couplings.multiply(x, &mut y));
@@ -136,6 +136,6 @@ fn a_hub_s_sum_keeps_its_digits() {
     let n = 200_000;
     let star = glasslab::Matrix::from_entries(n, (0..n - 1).map(|leaf| (leaf, n - 1, 0.1)));
     let (model, mut y) = (model(&finish(glasslab::Profile::given(star)).unwrap(), 1.0, 0.0), vec![0.0; padded(n)]);
-    finish(finish(Couplings::sample(&model, Disorder::new(1, 0))).unwrap().multiply(&vec![1.0; padded(n)], &mut y));
+    finish(finish(Couplings::of(model.sample(Disorder::new(1, 0)))).unwrap().multiply(&vec![1.0; padded(n)], &mut y));
     assert_close(y[n - 1].into(), 0.1 * (n - 1) as f64, 0.004);
 }

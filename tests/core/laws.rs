@@ -1,7 +1,8 @@
 //! Couplings that are not Gaussian (Remark 1).
 
-use glasslab::theory::stability::Regime;
-use glasslab::views::Value;
+use glasslab::record::Word;
+use glasslab::theory::claim::Regime;
+
 use glasslab::{Disorder, Iteration, Law, Method, amp, exact, finish, solve};
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -16,7 +17,9 @@ fn each_law_has_its_own_moments() {
         [(Law::Rademacher, 1.0, 1.0), (Law::Uniform, 0.75f64.sqrt(), 1.8), (Law::Laplace, 0.5f64.sqrt(), 6.0)];
     for (law, size, fourth) in moments {
         // t s = 1, so these are the z themselves.
-        let z = finish(Disorder::new(1, 0).matrix(&model(&ring(100_000, 4), 8.0, 0.0).with_law(law))).unwrap().values;
+        let z = finish(model(&ring(100_000, 4), 8.0, 0.0).with_law(law).sample(Disorder::new(1, 0)).matrix())
+            .unwrap()
+            .values;
         let check = |expected: f64, term: &dyn Fn(usize) -> f64| {
             let mean = |of: &dyn Fn(f64) -> f64| (1..z.len()).map(|k| of(term(k))).sum::<f64>() / (z.len() - 1) as f64;
             assert_close(mean(&|x| x), expected, 4.0 * (mean(&|x| (x - expected).powi(2)) / z.len() as f64).sqrt());
@@ -33,19 +36,20 @@ fn each_law_has_its_own_moments() {
 #[wasm_bindgen_test(unsupported = test)]
 fn every_engine_uses_the_same_couplings_under_each_law() {
     for (profile, law) in
-        assorted(&mut dice(6), 8).iter().filter(|profile| profile.n() < 15).zip(Law::ALL.into_iter().cycle())
+        assorted(&mut dice(6), 8).iter().filter(|profile| profile.n() < 15).zip(Law::ALL.iter().copied().cycle())
     {
         let (model, disorder) = (model(profile, 0.5, 0.3).with_law(law), Disorder::new(4, 0));
-        let (w, s) = (finish(disorder.matrix(&model)).unwrap(), naive::dense(&finish(profile.variances()).unwrap()));
+        let (w, s) =
+            (finish(model.sample(disorder).matrix()).unwrap(), naive::dense(&finish(profile.variances()).unwrap()));
         let expected: Vec<f64> =
-            naive::amp(&s, &naive::dense(&w), 0.5, 0.3, 4)[4].iter().map(|x| (x + 0.3).tanh()).collect();
+            naive::amp(&s, &naive::dense(&w), 0.5, &vec![0.3; w.n], 4)[4].iter().map(|x| (x + 0.3).tanh()).collect();
         assert_all_close(
             &finish(amp(&model, disorder, Iteration::of(Method::Amp, 4), &|_| ())).unwrap().m,
             &expected,
             1e-5,
         );
         assert_all_close(
-            &finish(exact(&model, disorder, None, &|_| ())).unwrap().m,
+            &finish(exact(&model, disorder, &|_| ())).unwrap().m,
             &naive::gibbs(&w, &vec![0.3; w.n]).1,
             1e-12,
         );
@@ -55,14 +59,14 @@ fn every_engine_uses_the_same_couplings_under_each_law() {
 #[wasm_bindgen_test(unsupported = test)]
 fn no_other_law_is_called_proven() {
     assert_eq!(finish(solve(&model(&ring(50, 4), 0.3, 0.5).with_law(Law::Uniform))).unwrap().1.regime, Regime::Stable);
-    let on_a_model = ["profile", "free-energy", "amp", "amp-vs-truth", "phase-diagram"]
+    let on_a_model = ["fixed-point", "free-energy", "amp", "amp-vs-truth", "phase-diagram"]
         .map(|view| (view, json!({ "law": "laplace" })));
     let averages = ["amp-error", "free-energy-gap", "guerra", "cavity"]
         .map(|view| (view, json!({ "law": "laplace", "samples": 6 })));
     for (view, parameters) in on_a_model.into_iter().chain(averages) {
         let report = report(view, parameters);
         assert_presentable(&report);
-        assert_ne!(report.get("regime"), Some(&Value::Text("proven")));
+        assert!(["stable", "sparse"].contains(&word(&report, "regime")), "{view}");
         let mut drawn =
             report.figures.iter().flat_map(|figure| &figure.series).filter(|series| !series.points.is_empty());
         assert!(

@@ -3,11 +3,16 @@
 use glasslab::lecture::curie_weiss::Counts;
 use glasslab::lecture::spherical::{self, Spherical};
 use glasslab::lecture::wishart::{self, Wishart};
+use glasslab::numeric::Tangent;
 use glasslab::numeric::statistics::{Estimate, mean, spread};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::naive::{self, Dense};
 use crate::support::*;
+
+fn both(Tangent { value, slope }: Tangent) -> [f64; 2] {
+    [value, slope]
+}
 
 #[track_caller]
 fn assert_agree(a: Estimate, b: Estimate) {
@@ -37,7 +42,7 @@ fn the_contour_integral_is_the_mean_over_the_sphere() {
         let weight = (3.0 * beta * form).exp() / f64::from(800 * steps);
         sums = [sums[0] + weight, sums[1] + weight * x * x];
     }
-    assert_all_close(&model.at(beta, lambda), &[-sums[0].ln() / (3.0 * beta), sums[1] / sums[0]], 1e-7);
+    assert_all_close(&both(model.at(beta, lambda)), &[-sums[0].ln() / (3.0 * beta), sums[1] / sums[0]], 1e-7);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -52,8 +57,8 @@ fn the_observable_is_the_slope_of_the_free_energy() {
         (1024, 0.5, -1.0),
     ] {
         let model = Spherical::sample(n, &mut dice(n as u32));
-        let difference = (model.at(beta, lambda + 1e-4)[0] - model.at(beta, lambda - 1e-4)[0]) / 2e-4;
-        assert_close(model.at(beta, lambda)[1], difference, 1e-7);
+        let difference = (model.at(beta, lambda + 1e-4).value - model.at(beta, lambda - 1e-4).value) / 2e-4;
+        assert_close(model.at(beta, lambda).slope, difference, 1e-7);
     }
 }
 
@@ -61,7 +66,7 @@ fn the_observable_is_the_slope_of_the_free_energy() {
 fn a_large_sphere_is_near_its_limit_in_each_phase() {
     let model = Spherical::sample(100_000, &mut dice(3));
     for (beta, lambda) in [(1.0, -2.0), (0.2, -2.0), (0.3, 0.5), (2.0, -0.5)] {
-        assert_all_close(&model.at(beta, lambda), &spherical::limit(beta, lambda), 0.01);
+        assert_all_close(&both(model.at(beta, lambda)), &both(spherical::limit(beta, lambda)), 0.01);
     }
 }
 
@@ -72,7 +77,7 @@ fn counting_spins_matches_the_sum_over_states() {
     let (log_z, m, _) =
         naive::gibbs(&matrix(10, |_, _| beta / 10.0), &fields.iter().map(|field| field + h).collect::<Vec<f64>>());
     assert_all_close(
-        &Counts::in_fields(&fields).solve(beta, h),
+        &both(Counts::in_fields(&fields).solve(beta, h)),
         &[log_z + beta / 2.0, m.iter().sum::<f64>() / 10.0],
         1e-12,
     );

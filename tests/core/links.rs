@@ -1,74 +1,83 @@
-//! Links that people may have stored, with what they must go on giving. Add to the corpus; never edit it.
-//!
-//! `fingerprint` pins W bit for bit, and `values` pin which samples an average uses. The other numbers are from `tests/bench/oracle.py`, on that W.
+//! Links that people may have stored.
 
-use glasslab::algorithms::settling::Status;
-use glasslab::calls::{Answer, Call};
 use glasslab::link::Link;
-use glasslab::settings::attributes;
-use glasslab::{finish, views};
+use glasslab::record::{Datum, Record};
+use glasslab::settings::Source;
+use glasslab::views::{self, Entry};
+use glasslab::{Matrix, calls, finish};
 use serde_json::Value;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::support::*;
 
-fn numbers(list: &Value) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
-}
-
-#[wasm_bindgen_test(unsupported = test)]
-fn stored_links_keep_their_meaning() {
-    let corpus: Vec<Value> = serde_json::from_str(include_str!("reference/links.json")).unwrap();
-    for entry in corpus {
+/// Each entry of a corpus, with its link parsed and the view in front.
+fn opened(corpus: &str) -> impl Iterator<Item = (Value, Link, &'static Entry)> {
+    serde_json::from_str::<Vec<Value>>(corpus).unwrap().into_iter().map(|entry| {
         let link = Link::parse(entry["link"].as_str().unwrap()).unwrap();
         assert_eq!(Link::parse(&link.format().unwrap()).unwrap(), link);
         let view = views::find(&link.view).unwrap();
-        let pairs = link.attributes_of(view);
-        let pairs: Vec<(&str, &str)> = pairs.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        let parameters = attributes::to_input(view.parameters, &pairs).unwrap();
-        let report = view.run(&parameters).unwrap();
-        for (name, expected) in entry["values"].as_object().into_iter().flatten() {
-            // Products in f32 may sum in any order.
-            let tolerance = if entry["link"]
-                .as_str()
-                .is_some_and(|link| link.contains("norm-bound") || link.contains("universality"))
-            {
-                1e-6
-            } else {
-                1e-10
-            };
-            assert_close(value(&report, name), expected.as_f64().unwrap(), tolerance);
-        }
+        (entry, link, view)
+    })
+}
 
-        let answer = |call: &str| finish(Call::of_view(call, &parameters).unwrap().answer(&|_| ())).unwrap();
+fn matrix_in(record: &Record) -> Matrix {
+    let [rows, cols] = ["rows", "cols"].map(|name| match record.get(name) {
+        Some(Datum::SiteNumbers(sites)) => sites.clone(),
+        _ => panic!("no {name}"),
+    });
+    Matrix { n: number_in(record, "n") as usize, rows, cols, values: numbers_in(record, "values").to_vec() }
+}
+
+/// What a link promises: W bit for bit, the theory, and exact answers. Add to the corpus; never edit it.
+#[wasm_bindgen_test(unsupported = test)]
+fn stored_links_keep_their_promises() {
+    for (entry, link, view) in opened(include_str!("reference/links.json")) {
+        let attributes = link.attributes_of(view);
+        view.run(Source::attributes(&attributes)).unwrap();
+        let attributes = view.plan(Source::attributes(&attributes)).unwrap().attributes_for_calls();
+        let answer = |name: &str| {
+            finish(calls::find(name).unwrap().prepare_for_view(&attributes, None).unwrap().answer(&|_| ())).unwrap()
+        };
         for (key, expected) in entry.as_object().unwrap() {
             match key.as_str() {
                 "fingerprint" => {
-                    let Answer::Matrix(w) = answer("couplings") else { unreachable!() };
-                    assert_eq!(fingerprint(&w).to_string(), expected.as_str().unwrap());
+                    let w = matrix_in(&answer("couplings"));
+                    assert_eq!(fingerprint(&w).to_string(), expected.as_str().unwrap(), "{}", entry["link"]);
                 }
                 "freeEnergy" => {
-                    let Answer::Solution(q, summary) = answer("solve") else { unreachable!() };
-                    assert_close(summary.free_energy, expected.as_f64().unwrap(), 1e-10);
-                    assert_all_close(&q[..4], &numbers(&entry["q"]), 1e-10);
+                    let solution = answer("solve");
+                    assert_close(number_in(&solution, "freeEnergy"), expected.as_f64().unwrap(), 1e-10);
+                    assert_all_close(&numbers_in(&solution, "q")[..4], &numbers(&entry["q"]), 1e-10);
                 }
                 "amp" => {
-                    let Answer::Estimate(estimate) = answer("amp") else { unreachable!() };
-                    assert_eq!(estimate.status, Status::Settled);
-                    assert_all_close(&estimate.m[..4], &numbers(expected), 1e-5);
+                    let estimate = answer("amp");
+                    assert_eq!(word_in(&estimate, "status"), "settled");
+                    assert_all_close(&numbers_in(&estimate, "m")[..4], &numbers(expected), 1e-5);
                 }
                 "exact" => {
-                    let (Answer::Exact(exact), Answer::Sampled(run)) = (answer("exact"), answer("monteCarlo")) else {
-                        unreachable!()
-                    };
-                    assert_all_close(&exact.m[..4], &numbers(expected), 1e-9);
-                    numbers(expected)
-                        .iter()
-                        .enumerate()
-                        .for_each(|(i, &m)| assert_close(run.m[i], m, 5.0 * run.m_error[i]));
+                    assert_all_close(&numbers_in(&answer("exact"), "m")[..4], &numbers(expected), 1e-9);
+                    let run = answer("monteCarlo");
+                    for (i, m) in numbers(expected).into_iter().enumerate() {
+                        assert_close(numbers_in(&run, "m")[i], m, 5.0 * numbers_in(&run, "mError")[i]);
+                    }
                 }
-                _ => assert!(["link", "q", "values"].contains(&key.as_str())),
+                _ => assert!(["link", "q"].contains(&key.as_str())),
             }
+        }
+    }
+}
+
+/// Tells of a change, not of an error: an average is promised only within its error. When an estimator is
+/// changed on purpose, check that the new value lies within that error of the old, and then replace it.
+#[wasm_bindgen_test(unsupported = test)]
+fn averages_match_their_snapshots() {
+    for (entry, link, view) in opened(include_str!("reference/snapshots.json")) {
+        let report = view.run(Source::attributes(&link.attributes_of(view))).unwrap();
+        // Products in f32 may sum in any order.
+        let tolerance = if ["norm-bound", "universality"].contains(&view.name) { 1e-6 } else { 1e-10 };
+        for (name, expected) in entry["values"].as_object().unwrap() {
+            let found = value(&report, name);
+            assert!((found - expected.as_f64().unwrap()).abs() <= tolerance, "{name} of {} is {found}", entry["link"]);
         }
     }
 }

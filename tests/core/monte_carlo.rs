@@ -1,28 +1,22 @@
 //! Monte Carlo's errors and verdict, against exact answers.
 
 use glasslab::truth::monte_carlo::Sampled;
-use glasslab::{Budget, Disorder, Model, Profile, finish};
+use glasslab::{Budget, Disorder, Matrix, Model, Profile, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
 
+use crate::hard_models::hard_model;
 use crate::support::*;
 
-fn sample(model: &Model, fields: Option<Vec<f64>>, seed: u32, chains: usize, sweeps: usize) -> Sampled {
-    finish(glasslab::monte_carlo(model, Disorder::new(seed, 0), fields, Budget { seed, chains, sweeps }, &|_| ()))
-        .unwrap()
+fn sample(model: &Model, seed: u32, chains: usize, sweeps: usize) -> Sampled {
+    finish(glasslab::monte_carlo(model, Disorder::new(seed, 0), Budget { seed, chains, sweeps }, &|_| ())).unwrap()
 }
 
 /// The root mean squares of the errors of m and of log Z, in units of their stated errors, and the runs.
-fn calibration(
-    model: &Model,
-    fields: Option<Vec<f64>>,
-    seeds: u32,
-    chains: usize,
-    sweeps: usize,
-) -> ([f64; 2], Vec<Sampled>) {
+fn calibration(model: &Model, seeds: u32, chains: usize, sweeps: usize) -> ([f64; 2], Vec<Sampled>) {
     let (mut squares, mut runs) = ([0.0; 2], Vec::new());
     for seed in 1..=seeds {
-        let truth = finish(glasslab::exact(model, Disorder::new(seed, 0), fields.clone(), &|_| ())).unwrap();
-        let run = sample(model, fields.clone(), seed, chains, sweeps);
+        let truth = finish(glasslab::exact(model, Disorder::new(seed, 0), &|_| ())).unwrap();
+        let run = sample(model, seed, chains, sweeps);
         squares[0] +=
             (0..model.n()).map(|i| ((run.m[i] - truth.m[i]) / run.m_error[i]).powi(2)).sum::<f64>() / model.n() as f64;
         squares[1] += ((run.log_z - truth.log_z) / run.log_z_error).powi(2);
@@ -38,14 +32,14 @@ fn assert_calibrated(scores: [f64; 2]) {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn plain_chains_are_calibrated() {
-    let uneven = Some((0..101).map(|i| f64::from(i).sin()).collect());
-    for (profile, t, h, fields, chains) in [
-        (band(256, 8), 0.6, 0.5, None, 16),
-        (Profile::sk(20).unwrap(), 1.0, 0.0, None, 40),
-        (ring(101, 3), 1.0, -0.2, uneven, 11),
-        (Profile::lattice(6, 1.0).unwrap(), 0.8, 0.3, None, 16),
+    let uneven: Vec<f64> = (0..101).map(|i| f64::from(i).sin()).collect();
+    for (model, chains) in [
+        (model(&band(256, 8), 0.6, 0.5), 16),
+        (model(&Profile::sk(20).unwrap(), 1.0, 0.0), 40),
+        (model(&ring(101, 3), 1.0, -0.2).with_fields(&uneven).unwrap(), 11),
+        (model(&Profile::lattice(6, 1.0).unwrap(), 0.8, 0.3), 16),
     ] {
-        let (scores, runs) = calibration(&model(&profile, t, h), fields, 30, chains, 1000);
+        let (scores, runs) = calibration(&model, 30, chains, 1000);
         assert_calibrated(scores);
         assert!(runs.iter().all(|run| run.mixed));
         assert!(runs.iter().filter(|run| run.temperatures == 1).count() > 15);
@@ -58,7 +52,7 @@ fn tempering_steps_in_where_plain_chains_are_stuck() {
     for (profile, t, h) in
         [(Profile::sk(24).unwrap(), 25.0, 0.1), (Profile::sk(20).unwrap(), 4.0, 0.3), (ferromagnet, 1.0, 0.02)]
     {
-        let (scores, runs) = calibration(&model(&profile, t, h), None, 30, 16, 2000);
+        let (scores, runs) = calibration(&model(&profile, t, h), 30, 16, 2000);
         assert_calibrated(scores);
         assert!(runs.iter().all(|run| run.mixed && run.temperatures > 2));
     }
@@ -69,7 +63,7 @@ fn chains_that_cannot_mix_say_so() {
     for (profile, t, sweeps) in
         [(Profile::sk(400).unwrap(), 25.0, 200), (band(3000, 4), 25.0, 1000), (band(100, 4), 0.6, 1)]
     {
-        assert!(!sample(&model(&profile, t, 0.1), None, 1, 16, sweeps).mixed);
+        assert!(!sample(&model(&profile, t, 0.1), 1, 16, sweeps).mixed);
     }
 }
 
@@ -78,7 +72,7 @@ fn free_spins_are_exact_to_rounding() {
     for (profile, t, h) in
         [(Profile::sk(1).unwrap(), 1.0, 0.3f64), (band(40, 3), 0.0, -1.0), (listed(5, |_, _| 0.0), 25.0, 10.0)]
     {
-        let run = sample(&model(&profile, t, h), None, 1, 16, 100);
+        let run = sample(&model(&profile, t, h), 1, 16, 100);
         assert!(
             run.mixed
                 && run.m.iter().zip(&run.m_error).all(|(m, error)| (m - h.tanh()).abs() < 2.0 * error && *error < 1e-6)
@@ -86,4 +80,38 @@ fn free_spins_are_exact_to_rounding() {
         assert_close(run.log_z, profile.n() as f64 * (2.0 * h.cosh()).ln(), 1e-12);
         assert_eq!(run.log_z_error, 0.0);
     }
+}
+
+/// Whether the run mixed. If it did, it must lie within 6 of its errors of the exact answer.
+#[track_caller]
+fn mixes_honestly(name: &str, model: &Model, seed: u32) -> bool {
+    let run = sample(model, seed, 16, 1000);
+    let truth = finish(glasslab::exact(model, Disorder::new(seed, 0), &|_| ())).unwrap();
+    let scores = (0..model.n()).map(|i| (run.m[i] - truth.m[i]).abs() / run.m_error[i]);
+    let worst = scores.fold((run.log_z - truth.log_z).abs() / run.log_z_error.max(1e-9), f64::max);
+    assert!(!run.mixed || worst <= 6.0, "{name}, seed {seed}: mixed, but {worst} errors from the truth");
+    run.mixed
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn no_hard_model_mixes_on_a_wrong_answer() {
+    let mixes = |&seed: &u32| {
+        let (name, model) = hard_model(seed);
+        mixes_honestly(name, &model, seed)
+    };
+    let mixed = (0..400).filter(mixes).count();
+    assert!(mixed > 360, "only {mixed} of 400 mixed");
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn strong_fields_and_small_clusters_are_solved() {
+    let given = |w: Matrix, h: f64| model(&finish(Profile::given(w)).unwrap(), 1.0, h);
+    let entries = [(0, 1, 44.0), (0, 2, -92.0), (1, 2, -9.0), (0, 3, -85.0), (1, 3, 53.0), (2, 3, -4.0)];
+    let strong = given(Matrix::from_entries(4, entries), 0.0).with_fields(&[-3.0, -68.0, -47.0, 11.0]).unwrap();
+    assert!(mixes_honestly("strong fields", &strong, 1));
+    assert!(mixes_honestly("a pair", &given(Matrix::from_entries(30, [(0, 1, 8.0)]), 0.7), 2));
+    let chain = matrix(60, |i, j| f64::from(j == i + 1) * if i == 30 { 7.0 } else { 0.2 });
+    assert!(mixes_honestly("a bond in a chain", &given(chain, 0.3), 1));
+    let core = Profile::blocks(&[12, 488], &[vec![500.0 / 12.0, 0.0], vec![0.0, 0.0]]).unwrap();
+    assert!(mixes_honestly("a cold core", &model(&core, 25.0, 0.5), 5));
 }

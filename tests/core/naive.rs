@@ -25,12 +25,16 @@ pub fn mean(x: f64, h: f64, f: impl Fn(f64) -> f64) -> f64 {
     nodes().map(|xi| weight(xi) * f(x.sqrt() * xi + h)).sum::<f64>() / nodes().map(weight).sum::<f64>()
 }
 
-pub fn g(q: &[f64], h: f64) -> Vec<f64> {
-    q.iter().map(|&q| mean(q, h, |y| y.tanh().powi(2))).collect()
+fn means(q: &[f64], h: &[f64], f: fn(f64) -> f64) -> Vec<f64> {
+    q.iter().zip(h).map(|(&q, &h)| mean(q, h, f)).collect()
+}
+
+fn g(q: &[f64], h: &[f64]) -> Vec<f64> {
+    means(q, h, |y| y.tanh().powi(2))
 }
 
 /// q, F and the stability number, by iterating from above.
-pub fn solve(s: &Dense, t: f64, h: f64) -> (Vec<f64>, f64, f64) {
+pub fn solve(s: &Dense, t: f64, h: &[f64]) -> (Vec<f64>, f64, f64) {
     let n = s.len();
     let mut q = times(t, s, &vec![1.0; n]);
     loop {
@@ -43,8 +47,8 @@ pub fn solve(s: &Dense, t: f64, h: f64) -> (Vec<f64>, f64, f64) {
     }
     let rest: Vec<f64> = g(&q, h).iter().map(|g| 1.0 - g).collect();
     let quadratic: f64 = times(t, s, &rest).iter().zip(&rest).map(|(a, b)| a * b).sum();
-    let entropy: f64 = q.iter().map(|&q| mean(q, h, |y| y.abs() + (-2.0 * y.abs()).exp().ln_1p())).sum();
-    let root: Vec<f64> = q.iter().map(|&q| (t * mean(q, h, |y| y.cosh().powi(-4))).sqrt()).collect();
+    let entropy: f64 = means(&q, h, |y| y.abs() + (-2.0 * y.abs()).exp().ln_1p()).iter().sum();
+    let root: Vec<f64> = means(&q, h, |y| y.cosh().powi(-4)).iter().map(|d| (t * d).sqrt()).collect();
     let scaled = (0..n).map(|i| (0..n).map(|j| root[i] * s[i][j] * root[j]).collect()).collect();
     (q, (entropy + quadratic / 4.0) / n as f64, spectral_radius(scaled))
 }
@@ -65,10 +69,11 @@ pub fn spectral_radius(mut matrix: Dense) -> f64 {
 }
 
 /// x^0 to x^iterations of Theorem 5.
-pub fn amp(s: &Dense, w: &Dense, t: f64, h: f64, iterations: usize) -> Vec<Vec<f64>> {
-    let (n, tanh) = (s.len(), |x: &[f64]| x.iter().map(|x| (x + h).tanh()).collect::<Vec<f64>>());
+pub fn amp(s: &Dense, w: &Dense, t: f64, h: &[f64], iterations: usize) -> Vec<Vec<f64>> {
+    let n = s.len();
+    let tanh = |x: &[f64]| x.iter().zip(h).map(|(x, h)| (x + h).tanh()).collect::<Vec<f64>>();
     let row_sums = times(t, s, &vec![1.0; n]);
-    let mut x = vec![vec![0.0; n], times(1.0, w, &vec![h.tanh(); n])];
+    let mut x = vec![vec![0.0; n], times(1.0, w, &tanh(&vec![0.0; n]))];
     let mut q = times(t, s, &g(&x[0], h));
     for l in 1..iterations {
         q = times(t, s, &g(&q, h));

@@ -1,6 +1,8 @@
 //! Formulas, painting, and given couplings with their options.
 
-use glasslab::model::profile::{Expression, Given, Recipe};
+use glasslab::model::expression::Expression;
+use glasslab::model::profile::Given;
+use glasslab::settings::Attributes;
 use glasslab::settings::painting::{paint, split};
 use glasslab::views::Value;
 use glasslab::{Disorder, Iteration, Method, Profile, finish};
@@ -23,7 +25,11 @@ fn formulas_read_as_in_mathematics() {
         ("abs(y-x) < 1.5 && x+y >= 5 || 0", 1.0),
         (" min(x, max(y, pi)) + mod(-x, 2) + log(e)", 5.0),
     ] {
-        assert_close(Expression::parse(formula).unwrap().at(&[3.0], &[2.0])[0], expected, 1e-14);
+        assert_close(
+            Expression::parse("formula", formula, &["x", "y"]).unwrap().at(&[&[3.0], &[2.0]])[0],
+            expected,
+            1e-14,
+        );
     }
     let profile = finish(Profile::formula(7, "1/abs(x-y) + x*y")).unwrap();
     let entry = |i: usize, j: usize| (7.0 / (j - i) as f64 + (i as f64 + 0.5) * (j as f64 + 0.5) / 49.0) / 7.0;
@@ -67,8 +73,8 @@ fn random_formulas_give_a_valid_profile_or_an_error() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn painting_is_symmetric_and_splitting_keeps_s() {
-    let recipe = Recipe::Blocks { sizes: vec![1, 5], variances: vec![vec![1.0, 2.0], vec![2.0, 3.0]] };
-    let text = |pairs: Vec<(String, String)>| pairs.into_iter().map(|pair| pair.1).collect::<Vec<_>>();
+    let recipe = Attributes::parse("profile=blocks&sizes=1 5&variances=1 2; 2 3");
+    let text = |attributes: Attributes| attributes.iter().map(|(_, value)| value.to_owned()).collect::<Vec<_>>();
     assert_eq!(text(paint(&recipe, 0, 1, 0.5).unwrap()), ["1 5", "1 0.5; 0.5 3"]);
     assert_eq!(text(paint(&recipe, 5, 1, 0.0).unwrap()), ["1 5", "1 2; 2 0"]);
     assert_eq!(text(split(&recipe).unwrap()), ["1 3 2", "1 2 2; 2 3 3; 2 3 3"]);
@@ -94,7 +100,7 @@ fn local_fields_and_the_flip_reach_every_engine() {
     let scale = -0.5 / 2.5f64.sqrt();
     let (log_z, m, _) =
         naive::gibbs(&chain(scale), &local_fields.iter().map(|field| 0.1 + scale * field).collect::<Vec<_>>());
-    let exact = finish(glasslab::exact(&model, Disorder::new(1, 0), None, &|_| ())).unwrap();
+    let exact = finish(glasslab::exact(&model, Disorder::new(1, 0), &|_| ())).unwrap();
     assert_close(exact.log_z, log_z, 1e-13);
     for (method, tolerance) in [(Method::Bp, 1e-13), (Method::Tap, 0.01)] {
         assert_all_close(
@@ -119,15 +125,20 @@ fn given_couplings_lead_with_their_own_free_energy() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn matrices_that_differ_only_in_their_numbers_are_different_tasks() {
-    let view = glasslab::views::find("fixed-point").unwrap();
     let keys = |value: f64| {
-        (view.keys)(
-            &view
-                .read(&input(
-                    &json!({ "profile": { "kind": "matrix", "n": 2, "rows": [0], "cols": [1], "values": [value] } }),
-                ))
-                .unwrap(),
-        )
+        let profile = json!({ "kind": "matrix", "n": 2, "rows": [0], "cols": [1], "values": [value] });
+        planned("fixed-point", json!({ "profile": profile })).unwrap().keys()
     };
     assert_ne!(keys(1.0), keys(2.0));
+    assert_eq!(keys(1.0), keys(1.0));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_tie_in_a_formula_falls_the_same_way_at_every_site() {
+    // The sites 20 apart are exactly 0.1 apart.
+    for (formula, half_width) in [("abs(x-y) < 0.1", 19), ("abs(x-y) <= 0.1", 20), ("1-floor(min(1, abs(x-y)*10))", 19)]
+    {
+        let found = finish(finish(Profile::formula(200, formula)).unwrap().variances()).unwrap();
+        assert_eq!(found, matrix(200, |i, j| f64::from(j - i <= half_width) / 200.0), "{formula}");
+    }
 }

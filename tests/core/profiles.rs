@@ -92,7 +92,9 @@ fn assumptions_match_the_dense_matrix() {
         assert_eq!(found.largest_entry, s.concat().into_iter().fold(0.0, f64::max));
         assert_eq!(found.largest_degree, *degrees.iter().max().unwrap());
         assert_eq!(found.k, degrees.iter().sum::<usize>() as f64 / n);
-        assert_eq!(found.k_at_least_log_n, found.k >= n.ln());
+        let effective_k = if found.row_sum > 0.0 { found.row_sum / found.largest_entry } else { 0.0 };
+        assert_close(found.effective_k, effective_k, 1e-10);
+        assert_eq!(found.k_at_least_log_n, effective_k >= n.ln());
         assert_eq!(found.doubly_stochastic, sums.iter().all(|sum| (sum - 1.0).abs() < 1e-12));
     }
 }
@@ -118,8 +120,8 @@ fn pictures_are_block_means() {
         };
         assert_all_close(&finish(window.of_variances(&profile)).unwrap(), &means(dense(&profile)), 1e-14);
         let (model, disorder) = (model(&profile, 2.0, 0.0), Disorder::new(9, 0));
-        let w = naive::dense(&finish(disorder.matrix(&model)).unwrap());
-        assert_all_close(&finish(window.of_couplings(&model, disorder)).unwrap(), &means(w), 1e-14);
+        let w = naive::dense(&finish(model.sample(disorder).matrix()).unwrap());
+        assert_all_close(&finish(window.of_couplings(model.sample(disorder))).unwrap(), &means(w), 1e-14);
     }
 }
 

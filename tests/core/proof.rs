@@ -1,7 +1,7 @@
 //! The views of "Inside the proof", against values measured independently with NumPy.
 
 use glasslab::proof::polynomial::Polynomial;
-use glasslab::views::{self, Report};
+use glasslab::views::Report;
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -50,7 +50,7 @@ fn the_start_and_the_slope_add_up_to_theorem_2() {
         &glasslab::finish(glasslab::Profile::band(80, 3, glasslab::Shape::Triangle, false).unwrap().variances())
             .unwrap(),
     );
-    assert_close(value(&report, "phi0") + value(&report, "slope"), naive::solve(&s, 0.5, 0.3).1, 1e-10);
+    assert_close(value(&report, "phi0") + value(&report, "slope"), naive::solve(&s, 0.5, &[0.3; 80]).1, 1e-10);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -74,10 +74,10 @@ fn the_polynomial_matches_the_reference() {
     ];
     for (degree, value, slope, wide) in table {
         let errors = |width: f64| Polynomial::fit(0.5, degree, width).errors(width);
-        let ratios = [errors(1.0)[0] / value, errors(1.0)[1] / slope, errors(2f64.sqrt())[0] / wide];
+        let ratios = [errors(1.0).value / value, errors(1.0).slope / slope, errors(2f64.sqrt()).value / wide];
         assert_all_close(&ratios, &[1.0; 3], 0.1);
     }
-    assert_close(Polynomial::fit(0.5, 9, 0.4).errors(1.0)[0], 22.0, 1.0);
+    assert_close(Polynomial::fit(0.5, 9, 0.4).errors(1.0).value, 22.0, 1.0);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -109,8 +109,7 @@ fn the_links_of_the_chain_match_the_reference() {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn paths_out_of_reach_are_refused_before_any_work() {
-    let view = views::find("six-algorithms").unwrap();
-    let error = (view.keys)(&view.read(&input(&json!({ "n": 16, "depth": 7 }))).unwrap()).unwrap_err().to_string();
+    let error = planned("six-algorithms", json!({ "n": 16, "depth": 7 })).err().unwrap().to_string();
     assert!(error.starts_with("depth is 7, which makes 3603600 paths"), "{error}");
 }
 

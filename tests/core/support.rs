@@ -1,5 +1,6 @@
 use glasslab::numeric::random::{Draws, Key};
-use glasslab::settings::Input;
+use glasslab::record::{Datum, Record};
+use glasslab::settings::{Input, Source};
 use glasslab::theory::Summary;
 use glasslab::{Matrix, Model, Preset, Profile, Shape, finish};
 
@@ -70,7 +71,7 @@ pub fn assorted(dice: &mut Draws, size: usize) -> Vec<Profile> {
 pub fn input(json: &serde_json::Value) -> Input {
     use serde_json::Value;
     match json {
-        Value::Null => Input::Other("null"),
+        Value::Null => Input::Other("null".into()),
         Value::Bool(flag) => Input::Flag(*flag),
         Value::Number(number) => Input::Number(number.as_f64().unwrap()),
         Value::String(text) => Input::Text(text.clone()),
@@ -85,7 +86,7 @@ pub fn input(json: &serde_json::Value) -> Input {
 pub fn report(view: &str, parameters: serde_json::Value) -> glasslab::views::Report {
     glasslab::views::find(view)
         .unwrap()
-        .run(&input(&parameters))
+        .run(Source::Object(&input(&parameters)))
         .unwrap_or_else(|error| panic!("{view} {parameters}: {error}"))
 }
 
@@ -101,4 +102,49 @@ pub fn fingerprint(matrix: &Matrix) -> u64 {
         (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
     };
     matrix.entries().map(hash).fold(0, u64::wrapping_add)
+}
+
+/// A call, as the API makes it.
+pub fn call(name: &str, model: serde_json::Value, options: serde_json::Value) -> glasslab::Result<Record> {
+    finish(glasslab::calls::find(name)?.prepare(&input(&model), &input(&options))?.answer(&|_| ()))
+}
+
+#[track_caller]
+pub fn number_in(record: &Record, name: &str) -> f64 {
+    let Some(Datum::Number(number)) = record.get(name) else { panic!("no number called {name}") };
+    *number
+}
+
+#[track_caller]
+pub fn numbers_in<'a>(record: &'a Record, name: &str) -> &'a [f64] {
+    let Some(Datum::Sites(numbers) | Datum::Numbers(numbers)) = record.get(name) else {
+        panic!("no list called {name}")
+    };
+    numbers
+}
+
+#[track_caller]
+pub fn word_in(record: &Record, name: &str) -> &'static str {
+    let Some(Datum::Word(word)) = record.get(name) else { panic!("no word called {name}") };
+    word
+}
+
+#[track_caller]
+pub fn word(report: &glasslab::views::Report, name: &str) -> &'static str {
+    let Some(glasslab::views::Value::Text(word)) = report.get(name) else { panic!("no word called {name}") };
+    word
+}
+
+#[track_caller]
+pub fn assert_refused<T>(result: glasslab::Result<T>, field: &str, words: &str) {
+    let Err(error) = result else { panic!("a bad {field} was accepted") };
+    assert!(error.field == field && error.detail.contains(words), "{error}");
+}
+
+pub fn numbers(list: &serde_json::Value) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
+}
+
+pub fn planned(view: &str, parameters: serde_json::Value) -> glasslab::Result<glasslab::views::PlannedView> {
+    glasslab::views::find(view)?.plan(Source::Object(&input(&parameters)))
 }

@@ -83,14 +83,14 @@ fn sk_without_field_has_its_known_correction() {
             (finish(Plan::new(model.profile())).unwrap(), Vec::new(), vec![Vec::new(); 2]);
         for disorder in (0..3000).map(|sample| Disorder::new(1, sample)) {
             let log_z = finish(plan.solve(
-                &finish(plan.couplings(&model, disorder)).unwrap(),
+                &finish(plan.couplings(model.sample(disorder))).unwrap(),
                 &vec![0.0; n],
                 Want::LogZ,
                 &|_| (),
             ))
             .log_z;
             values.push(log_z - n as f64 * (2f64.ln() + t / 4.0));
-            let w = finish(disorder.matrix(&model)).unwrap();
+            let w = finish(model.sample(disorder).matrix()).unwrap();
             let dense = naive::dense(&w);
             controls[0].push(w.values.iter().map(|w| w.cosh().ln() - no_field.log_cosh(t / n as f64)).sum());
             controls[1]
@@ -120,7 +120,7 @@ fn belief_propagation_is_exact_on_trees() {
         finish(Profile::given(matrix(9, |i, j| if i == (j - 1) / 2 { 500.0 * (j as f64).sin() } else { 0.0 })))
             .unwrap();
     for (profile, t) in [(band(60, 1), 0.6), (band(60, 1), 25.0), (strong, 1.0)] {
-        let truth = finish(glasslab::exact(&model(&profile, t, 0.5), Disorder::new(1, 0), None, &|_| ())).unwrap();
+        let truth = finish(glasslab::exact(&model(&profile, t, 0.5), Disorder::new(1, 0), &|_| ())).unwrap();
         let found = estimate(&profile, t, 0.5, 1, Iteration::of(Method::Bp, 70));
         assert_all_close(&found.m, &truth.m, 1e-10);
         assert_eq!(found.status, Status::Settled);
@@ -130,8 +130,10 @@ fn belief_propagation_is_exact_on_trees() {
 #[wasm_bindgen_test(unsupported = test)]
 fn the_rivals_follow_their_recursions() {
     for profile in assorted(&mut dice(1), 60) {
-        let (n, w) =
-            (profile.n(), naive::dense(&finish(Disorder::new(2, 0).matrix(&model(&profile, 0.4, 0.5))).unwrap()));
+        let (n, w) = (
+            profile.n(),
+            naive::dense(&finish(model(&profile, 0.4, 0.5).sample(Disorder::new(2, 0)).matrix()).unwrap()),
+        );
         for (method, damping) in [(Method::Naive, 0.0), (Method::Tap, 0.0), (Method::Tap, 0.3)] {
             let (mut x, mut m, mut earlier) = (vec![0.0; n], vec![0.5f64.tanh(); n], vec![0.0; n]);
             for _ in 0..6 {
@@ -201,7 +203,8 @@ fn the_phase_diagram_of_sk_shows_the_de_almeida_thouless_line() {
     // The node at T = 1.75 and H = 0, where F = log 2 + t/4.
     let heatmap = report.figures[0].heatmap.as_ref().unwrap();
     assert_close(heatmap.values[heatmap.columns - 1], 2f64.ln() + 0.25 / 1.75f64.powi(2), 1e-7);
-    assert_eq!(report.pick.unwrap()((0.5, 0.6)), [("t", 4.0), ("h", 1.2)]);
+    // A click takes the nearest node, which is at H = 0.595.
+    assert_eq!(report.pick.unwrap()((0.5, 0.6)), [("t", 4.0), ("h", 1.19)]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]

@@ -1,6 +1,6 @@
 //! The Toolbox's views, against closed forms and values measured independently with NumPy.
 
-use glasslab::views::{self, Report};
+use glasslab::views::Report;
 use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -68,8 +68,7 @@ fn both_sides_of_each_identity_agree() {
         ],
         1e-9,
     );
-    let view = views::find("identities").unwrap();
-    assert!(view.run(&input(&json!({ "a12": 2 }))).unwrap_err().to_string().contains("positive definite"));
+    assert_refused(planned("identities", json!({ "a12": 2 })), "a12", "positive definite");
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -154,11 +153,14 @@ fn the_toolbox_survives_the_ends_of_its_ranges() {
     let mut cases = Vec::new();
     for (a, b) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
         let ends = |which: usize, low: f64, high: f64| [low, high][which];
-        for model in ["spherical", "sk", "kink"] {
-            let (beta, lambda, t, h) =
-                (ends(a, 0.05, 4.0), ends(b, -10.0, 10.0), ends(a, 0.0, 25.0), ends(b, 0.0, 10.0));
-            cases.push(("sandwich", json!({ "model": model, "beta": beta, "lambda": lambda, "t": t, "h": h, "delta": ends(a ^ b, 1e-4, 1.0), "samples": 6 })));
+        let delta = ends(a ^ b, 1e-4, 1.0);
+        for model in ["spherical", "kink"] {
+            cases.push(("sandwich", json!({ "model": model, "beta": ends(a, 0.05, 4.0), "lambda": ends(b, -10.0, 10.0), "delta": delta, "samples": 6 })));
         }
+        cases.push((
+            "sandwich",
+            json!({ "model": "sk", "t": ends(a, 0.0, 25.0), "h": ends(b, 0.0, 10.0), "delta": delta, "samples": 6 }),
+        ));
         cases.extend([
             ("wishart", json!({ "gamma": ends(a, 0.05, 100.0), "lambda": ends(b, 1e-3, 1e3), "samples": 6 })),
             ("wishart", json!({ "gamma": 1, "lambda": ends(b, 1e-3, 1e3), "samples": 6 })),
@@ -173,6 +175,8 @@ fn the_toolbox_survives_the_ends_of_its_ranges() {
     for (view, parameters) in cases {
         let report = report(view, parameters.clone());
         assert_presentable(&report);
-        assert_eq!(report.get("trapped"), report.get("samples"), "{parameters}");
+        if view == "sandwich" {
+            assert_eq!(value(&report, "trapped"), value(&report, "samples"), "{parameters}");
+        }
     }
 }

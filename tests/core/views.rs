@@ -10,10 +10,10 @@ use crate::support::*;
 
 #[track_caller]
 pub fn assert_presentable(report: &Report) {
-    assert!(!report.figures.is_empty() || !report.notes.is_empty());
+    assert!(!report.figures.is_empty());
     let texts = report.notes.iter().chain(report.readouts.iter().map(|readout| &readout.text));
     for text in texts.cloned().chain(report.figures.iter().map(|figure| figure.description())) {
-        assert!(!text.contains("NaN") && !text.contains('∞'), "{text}");
+        assert!(!text.contains("NaN") && !text.replace("→ ∞", "").contains('∞'), "{text}");
     }
     report.figures.iter().for_each(assert_fits);
 }
@@ -67,13 +67,15 @@ fn the_free_energy_is_a_solid_line_only_where_it_is_proved() {
     let end_of = |label: &str| {
         *report.figures[0].series.iter().find(|series| series.label == label).unwrap().points.last().unwrap()
     };
-    assert_close(end_of("Theorem 2").0, 2f64.ln(), 1e-12);
-    assert_close(end_of("Theorem 2").1, 2f64.ln() * 1.25, 1e-9);
+    assert_close(end_of("proved").0, 2f64.ln(), 1e-12);
+    assert_close(end_of("proved").1, 2f64.ln() * 1.25, 1e-9);
     assert_close(end_of("not proved").0, 1.0, 1e-4);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn amp_says_why_it_has_nothing_to_draw() {
     let report = report("amp", json!({ "h": 0 }));
-    assert!(report.figures.is_empty() && report.notes[0].contains("every iterate is exactly 0"));
+    assert!(
+        report.figures.iter().all(|figure| figure.is_blank()) && report.notes[0].contains("every iterate is exactly 0")
+    );
 }

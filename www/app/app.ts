@@ -58,13 +58,8 @@ export class App {
 
   #state(): State {
     const attributes = Object.fromEntries(this.#views.map((view) => [nameOf(view), parametersOf(view)]));
-    return {
-      view: this.#front,
-      embed: false,
-      controls: undefined,
-      theme: document.documentElement.dataset.theme,
-      attributes,
-    };
+    const { theme } = document.documentElement.dataset;
+    return { view: this.#front, display: theme ? { theme } : {}, attributes };
   }
 
   #record(subject: string): void {
@@ -87,15 +82,13 @@ export class App {
       if (this.#front && !isEmbedded) return;
       state = parseLink(isEmbedded ? "embed" : "");
     }
-    applyChanges(document.documentElement, {
-      "data-theme": state.theme ?? null,
-      "data-embed": state.embed ? "" : null,
-    });
+    const { theme = null, embed = null, controls = null } = state.display;
+    applyChanges(document.documentElement, { "data-theme": theme, "data-embed": embed });
 
-    this.#alone.hidden = !state.embed || !message.hidden;
-    if (state.embed) {
+    this.#alone.hidden = embed === null || !message.hidden;
+    if (embed !== null) {
       this.#bringForward("");
-      applyChanges(this.#alone, { view: state.view, controls: state.controls ?? null });
+      applyChanges(this.#alone, { view: state.view, controls });
       setParameters(this.#alone, state.attributes[state.view] ?? {});
       return;
     }

@@ -5,25 +5,10 @@ import { Job } from "#wasm";
 import { type Attributes, type Changes, noProfile } from "../element/attributes.ts";
 import { attributesOf } from "../element/files.ts";
 import { pagePool } from "../element/runner.ts";
+import { isRefusal } from "../engine/refusal.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import type { MatrixFile, ReadOptions } from "../types.ts";
 import { part } from "./parts.ts";
-
-/** The answers on offer to an error that starts with an option's name. */
-const OFFERS: Record<string, [string, ReadOptions][]> = {
-  symmetrise: [["Symmetrise", { symmetrise: true }]],
-  asVariances: [["Load as couplings", { asVariances: false }]],
-  distinctNames: [["They are two sites", { distinctNames: true }]],
-  decimalComma: [["Commas are decimal marks", { decimalComma: true }]],
-  format: [
-    ["It is a table", { format: "table" }],
-    ["It is an edge list", { format: "edges" }],
-  ],
-  header: [
-    ["It is a header", { header: true }],
-    ["It is an edge", { header: false }],
-  ],
-};
 
 export class Loader {
   readonly #onLoad: (profile: Changes) => void;
@@ -73,7 +58,7 @@ export class Loader {
     this.#reading?.abort();
     const reading = new AbortController();
     this.#reading = reading;
-    const again = ([label, answer]: [string, ReadOptions]): TemplateResult =>
+    const again = (label: string, answer: ReadOptions): TemplateResult =>
       html`<button @click=${() => this.#read(file, { ...options, ...answer })}>${label}</button> `;
     const onProgress = (fraction: number) =>
       this.#show(
@@ -95,17 +80,17 @@ export class Loader {
         normalise: "true",
         ...loaded,
       });
-      const other = again(
-        options.asVariances
-          ? ["Use as couplings", { asVariances: false }]
-          : ["Use as variances", { asVariances: true }],
-      );
+      const other = again(options.asVariances ? "Use as couplings" : "Use as variances", {
+        asVariances: !options.asVariances,
+      });
       const role = options.asVariances ? "variances" : "couplings";
       this.#show(html`<p><b>${file.name}</b>, as ${role}. ${matrix.notes.join(" ")}</p>${other}`, loaded);
     } catch (error) {
       if (this.#reading !== reading) return;
       const { message } = error as Error;
-      const offers = OFFERS[message.split(" ")[0] ?? ""]?.map(again);
+      const offers = isRefusal(error)
+        ? error.answers?.map(({ label, value }) => again(label, { [error.field]: value }))
+        : nothing;
       this.#show(
         reading.signal.aborted ? nothing : html`<p class="error" role="alert">${file.name}: ${message}</p>${offers}`,
       );

@@ -5,7 +5,7 @@ import { about, isShared } from "#wasm";
 import { type Changes, parametersOf } from "../element/attributes.ts";
 import type { GlassControls } from "../element/controls.ts";
 import type { GlassLab } from "../element/lab.ts";
-import type { Zone } from "../element/slider.ts";
+
 import { readout } from "../element/text.ts";
 import { part } from "./parts.ts";
 
@@ -18,10 +18,10 @@ export class ModelPanel {
     this.#energy = energy;
     this.#controls.addEventListener("adjust", (event) => onChange((event as CustomEvent<Changes>).detail));
     energy.addEventListener("glass-update", () => {
-      const { error, report } = energy;
-      Object.assign(this.#controls, { error, zones: { t: regimes(energy) } });
+      const { error, refusal, report } = energy;
+      Object.assign(this.#controls, { refusal, stretches: report?.stretches });
       Object.assign(part("#model-error"), { textContent: error, hidden: !error });
-      render(error ? [] : report?.readouts.slice(0, 2).map(readout), part("#headline"));
+      render(error ? [] : report?.readouts.slice(0, 3).map(readout), part("#headline"));
     });
   }
 
@@ -29,14 +29,4 @@ export class ModelPanel {
     const { controls } = about("amp", parametersOf(this.#energy));
     this.#controls.controls = controls.filter((control) => isShared("amp", control.attribute));
   }
-}
-
-function regimes({ values }: GlassLab): Zone[] {
-  if (values.regime === "given") return [];
-  const [proven, stable] = [Number(values.provenBelow ?? Infinity), Number(values.stabilityThreshold ?? Infinity)];
-  return [
-    { label: "proven", tone: "good", from: 0, to: proven },
-    { label: "stable", tone: "caution", from: proven, to: stable },
-    { label: "unstable", tone: "bad", from: stable, to: Infinity },
-  ];
 }

@@ -60,18 +60,19 @@ export function openShare(element: GlassLab, state: State): void {
   }
 
   function figureFiles(): unknown {
-    const { shown, report } = element;
+    const { presentation, report } = element;
     // A file must match its link, so an unfinished or outdated picture is not exported.
     if (element.error) return html`<p class="error">There are no figures to save: ${element.error}</p>`;
-    if (!shown || !report || !element.isCurrent) return html`<p>The figures can be saved once they are finished.</p>`;
+    if (!presentation || !report || !element.isCurrent)
+      return html`<p>The figures can be saved once they are finished.</p>`;
     const scratch = () =>
       document.createElement("canvas").getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
     return report.figures.map(({ title }, k) => {
       const name = report.figures.length > 1 ? `${view}-${k + 1}` : view;
       const makers = {
-        svg: () => shown.svg(k, PAGE),
-        png: () => shown.png(k, PAGE, scratch()),
-        csv: () => shown.csv(k, PAGE),
+        svg: () => presentation.svg(k, PAGE),
+        png: () => presentation.png(k, PAGE, scratch()),
+        csv: () => presentation.csv(k, PAGE),
       };
       const button = ([type, make]: [string, () => string | Uint8Array]) =>
         html`<button aria-label="Save ${name}.${type}" @click=${() => save(`${name}.${type}`, make)}>${type.toUpperCase()}</button>`;
@@ -94,7 +95,7 @@ export function openShare(element: GlassLab, state: State): void {
   function say(text: string): void {
     message = text;
     const { title, controls } = about(view, {});
-    const attributes = { ...parametersOf(element), ...(element.isCurrent ? element.shown?.attributes() : {}) };
+    const attributes = { ...parametersOf(element), ...(element.isCurrent ? element.presentation?.attributes() : {}) };
     const height = (element.report?.figures.length ?? 1) > 2 ? 860 : 640;
     const { hash, link, iframe, tag } = snippets(state, attributes, title, height);
     const content = html`

@@ -26,7 +26,7 @@ export function snippets(state: State, attributes: Attributes, title: string, he
   const { view } = state;
   const others = Object.entries(state.attributes).filter(([name]) => name !== view);
   const hash = formatLink({ ...state, attributes: Object.fromEntries([...others, [view, attributes]]) });
-  const alone = formatLink({ ...state, embed: true, attributes: { [view]: attributes } });
+  const alone = formatLink({ ...state, display: { ...state.display, embed: "" }, attributes: { [view]: attributes } });
   const spelt = Object.entries({ view, ...attributes }).map(([name, value]) => `${name}="${escaped(value)}"`);
   return {
     hash,

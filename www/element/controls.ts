@@ -3,12 +3,13 @@
 import { html, LitElement, noChange, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
-import { type Choice, type Control, newSeed } from "#wasm";
+import { type Choice, type Control, newSeed, type Stretch } from "#wasm";
+import type { Refusal } from "../types.ts";
 import { announce, noProfile } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import style from "./controls.css";
 import { profileIcon } from "./icon.ts";
-import { slider, type Zone } from "./slider.ts";
+import { slider } from "./slider.ts";
 import { typeset } from "./text.ts";
 
 const FRAME_MS = 220;
@@ -17,16 +18,15 @@ export class GlassControls extends LitElement {
   static override styles = [unsafeCSS(sharedStyle), unsafeCSS(style)];
   static override properties = {
     controls: { attribute: false },
-    zones: { attribute: false },
-    error: { attribute: false },
+    stretches: { attribute: false },
+    refusal: { attribute: false },
     player: { state: true },
   };
 
   declare controls: Control[] | undefined;
-  /** Coloured stretches under sliders, by attribute. */
-  declare zones: Record<string, Zone[]> | undefined;
-  /** The current error, which starts with the name of the attribute at fault. */
-  declare error: string | undefined;
+  /** The regimes, to colour the slider of t. */
+  declare stretches: Stretch[] | undefined;
+  declare refusal: Refusal | undefined;
   declare player: ReturnType<typeof setInterval> | undefined;
 
   override disconnectedCallback(): void {
@@ -70,7 +70,7 @@ export class GlassControls extends LitElement {
       case "frame":
         return this.#frames(control, label);
       default:
-        return html`${label}${slider(control, set, this.zones?.[control.attribute])}${this.#field(control)}`;
+        return html`${label}${slider(control, set, control.attribute === "t" ? this.stretches : [])}${this.#field(control)}`;
     }
   }
 
@@ -81,7 +81,7 @@ export class GlassControls extends LitElement {
       autocomplete="off"
       spellcheck="false"
       placeholder="auto"
-      aria-invalid=${this.error?.startsWith(`${control.attribute} `) ? "true" : nothing}
+      aria-invalid=${this.refusal?.field === control.attribute ? "true" : nothing}
       .value=${control.value}
       @change=${(event: Event) => {
         const field = event.target as HTMLInputElement;
@@ -94,8 +94,9 @@ export class GlassControls extends LitElement {
 
   /** A field that takes effect as one types, and marks the character that an error points to. */
   #formula(control: Control): TemplateResult {
-    const problem = this.error?.startsWith(`${control.attribute} `) ? this.error : undefined;
-    const [position, letters] = [Number(problem?.match(/at character (\d+)/)?.[1] ?? 0), [...control.value, " "]];
+    const problem = this.refusal?.field === control.attribute ? this.refusal : undefined;
+    const position = problem?.position ?? 0;
+    const letters = [...control.value, " "];
     const type = (event: Event) => announce(this, { [control.attribute]: (event.target as HTMLInputElement).value });
     // While it has the focus, the field is ahead of the control, whose text is also trimmed.
     const isTyping = this.shadowRoot?.activeElement?.id === control.attribute;
@@ -107,7 +108,8 @@ export class GlassControls extends LitElement {
   }
 
   #profileButton(control: Control, { value, label, help }: Choice): TemplateResult {
-    const choose = () => (value !== control.value || this.error) && announce(this, { ...noProfile(), profile: value });
+    const choose = () =>
+      (value !== control.value || this.refusal) && announce(this, { ...noProfile(), profile: value });
     return html`<button title=${help} aria-pressed=${value === control.value} @click=${choose}>${profileIcon(value)}${label}</button>`;
   }
 

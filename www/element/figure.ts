@@ -1,7 +1,7 @@
 // One figure: a canvas that follows its width, with a cursor that reads values and, for a matrix, zoom.
 
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
-import type { FigureText, ReadingText, Shown, Zoom } from "#wasm";
+import type { FigureText, Presentation, ReadingText, Zoom } from "#wasm";
 import { announce } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import style from "./figure.css";
@@ -10,7 +10,7 @@ import { typeset } from "./text.ts";
 import { type Fractions, panned, sitesAt, zoomChanges, zoomed } from "./zoom.ts";
 
 export interface Figure {
-  shown: Shown;
+  presentation: Presentation;
   index: number;
   text: FigureText;
   zoom: Zoom | undefined;
@@ -70,17 +70,20 @@ export class GlassFigure extends LitElement {
   }
 
   #paint(): void {
-    const { shown, index, isDark } = this.figure;
+    const { presentation, index, isDark } = this.figure;
     const [canvas, width] = [this.#canvas, Math.max(this.#width, 200)];
     // Twice the resolution at least, for print and for slides that are scaled up.
     const density = Math.max(devicePixelRatio, 2);
-    const wanted = [shown, width, isDark, density];
+    const wanted = [presentation, width, isDark, density];
     if (this.#width === 0 || wanted.every((part, k) => part === this.#painted[k])) return;
     this.#painted = wanted;
-    const size = { width: Math.round(width * density), height: Math.round(shown.height(index, width) * density) };
+    const size = {
+      width: Math.round(width * density),
+      height: Math.round(presentation.height(index, width) * density),
+    };
     if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-    shown.paint(index, canvas.getContext("2d") as CanvasRenderingContext2D, width, density, isDark);
-    if (this.reading) this.reading = shown.read(index, this.reading.x, this.reading.y);
+    presentation.paint(index, canvas.getContext("2d") as CanvasRenderingContext2D, width, density, isDark);
+    if (this.reading) this.reading = presentation.read(index, this.reading.x, this.reading.y);
   }
 
   /** In the figure's own pixels, however the host has scaled it. */
@@ -95,7 +98,7 @@ export class GlassFigure extends LitElement {
   }
 
   #fractionsAt(x: number, y: number): Fractions {
-    const [left = 0, top = 0, width = 1, height = 1] = this.figure.shown.frame(this.figure.index) ?? [];
+    const [left = 0, top = 0, width = 1, height = 1] = this.figure.presentation.frame(this.figure.index) ?? [];
     return [(x - left) / width, (y - top) / height];
   }
 
@@ -129,11 +132,13 @@ export class GlassFigure extends LitElement {
     if (this.#isPicking) this.#pick(...this.#pixel(event));
     if (this.#drag) announce(this, zoomChanges(panned(this.#drag.zoom, this.#drag.from, this.#fractions(event))));
     this.reading =
-      this.#drag || this.#isPicking ? undefined : this.figure.shown.read(this.figure.index, ...this.#pixel(event));
+      this.#drag || this.#isPicking
+        ? undefined
+        : this.figure.presentation.read(this.figure.index, ...this.#pixel(event));
   }
 
   #pick(x: number, y: number): void {
-    const changes = this.figure.shown.pick(this.figure.index, x, y);
+    const changes = this.figure.presentation.pick(this.figure.index, x, y);
     if (changes) announce(this, changes);
   }
 
@@ -156,13 +161,13 @@ export class GlassFigure extends LitElement {
   }
 
   #key(event: KeyboardEvent): void {
-    const { shown, index, zoom, painter } = this.figure;
+    const { presentation, index, zoom, painter } = this.figure;
     if (painter && event.key === "z" && (event.ctrlKey || event.metaKey)) painter.undo();
     const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (arrow && zoom && event.shiftKey)
       announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
-    else if (arrow) this.reading = shown.step(index, this.reading?.x, this.reading?.y, ...arrow);
+    else if (arrow) this.reading = presentation.step(index, this.reading?.x, this.reading?.y, ...arrow);
     else if (factor && zoom) this.#zoom(factor, CENTRE);
     else if (event.key === "Enter" && this.reading && painter)
       this.#stroke(this.#fractionsAt(this.reading.x, this.reading.y), true);

@@ -1,9 +1,11 @@
 // <glass-lab>: one view, with its figures, numbers, notes and controls.
 
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
-import { about, type Control, type ReportText, type Shown, type Value } from "#wasm";
+import { about, type Control, type Presentation, type ReportText, type Value } from "#wasm";
 import { WorkerLoss } from "../engine/pool.ts";
+import { isRefusal } from "../engine/refusal.ts";
 import { loadWasm } from "../engine/wasm.ts";
+import type { Refusal } from "../types.ts";
 import { applyChanges, type Changes, isParameter, parametersOf } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import { fileOf, labelsOf } from "./files.ts";
@@ -21,11 +23,13 @@ export class GlassLab extends LitElement {
   report: ReportText | undefined;
   /** Why the picture is not the one asked for, if it is not. */
   error = "";
+  /** The same, if a parameter is at fault. */
+  refusal: Refusal | undefined;
 
   readonly #painter = new Painter(this, (changes) => this.#adjust(changes));
   #labels: unknown[] = [];
   #runner: Runner | undefined;
-  #shown: Shown | undefined;
+  #presentation: Presentation | undefined;
   #controls: Control[] = [];
   #progress: number | undefined;
   #isDark = false;
@@ -61,8 +65,8 @@ export class GlassLab extends LitElement {
   };
 
   /** The report on show. It is freed when the next one arrives. */
-  get shown(): Shown | undefined {
-    return this.#shown;
+  get presentation(): Presentation | undefined {
+    return this.#presentation;
   }
 
   /** Whether the picture is finished, and is the one that the attributes ask for. */
@@ -105,7 +109,7 @@ export class GlassLab extends LitElement {
       if (!this.#isStale || !this.#mayRun) return;
       this.#isStale = false;
       this.#runner ??= new Runner(module, {
-        onShown: (shown) => void this.#show(shown),
+        onPresentation: (presentation) => void this.#show(presentation),
         onProgress: (fraction) => {
           this.#progress = fraction;
           this.requestUpdate();
@@ -124,13 +128,14 @@ export class GlassLab extends LitElement {
     }
   }
 
-  async #show(shown: Shown): Promise<void> {
-    const old = this.#shown;
+  async #show(presentation: Presentation): Promise<void> {
+    const old = this.#presentation;
     if (!old) this.#readTheme();
-    this.#shown = shown;
-    this.report = shown.text();
-    this.values = shown.values();
+    this.#presentation = presentation;
+    this.report = presentation.text();
+    this.values = presentation.values();
     this.error = "";
+    this.refusal = undefined;
     this.requestUpdate();
     await this.updateComplete;
     old?.free();
@@ -139,6 +144,7 @@ export class GlassLab extends LitElement {
 
   async #end(error?: unknown): Promise<void> {
     this.error = error === undefined ? "" : error instanceof Error ? error.message : String(error);
+    this.refusal = isRefusal(error) ? error : undefined;
     this.#mayRetry = error instanceof WorkerLoss;
     this.#progress = undefined;
     this.requestUpdate();
@@ -183,13 +189,13 @@ export class GlassLab extends LitElement {
           <div class="figures count-${figures.length} ${this.report || this.error ? "" : "waiting"}">
             ${figures.map(
               (text, index) => html`
-                <glass-figure .figure=${{ shown: this.#shown, index, text, zoom, isDark, hasTitle: figures.length > 1, labels: this.#labels, painter }}></glass-figure>
+                <glass-figure .figure=${{ presentation: this.#presentation, index, text, zoom, isDark, hasTitle: figures.length > 1, labels: this.#labels, painter }}></glass-figure>
               `,
             )}
           </div>
           ${this.#status()}
         </div>
-        <glass-controls .controls=${this.#controls} .error=${this.error} ?hidden=${this.#controls.length === 0}></glass-controls>
+        <glass-controls .controls=${this.#controls} .refusal=${this.refusal} .stretches=${this.report?.stretches} ?hidden=${this.#controls.length === 0}></glass-controls>
         ${paintable ? this.#painter.render() : nothing}
         <ul class="readouts">${readouts.map(readout)}</ul>
         <p class="notes">${notes.map((note) => html`${typeset(note)} `)}</p>

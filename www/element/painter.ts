@@ -1,8 +1,8 @@
 // Painting a `blocks` profile on its heatmap, with undo.
 
 import { html, type TemplateResult } from "lit";
-import { Plan } from "#wasm";
-import { type Changes, parametersOf } from "./attributes.ts";
+import { painted, split } from "#wasm";
+import { type Attributes, type Changes, parametersOf } from "./attributes.ts";
 
 const OWNED = ["profile", "preset", "n", "sizes", "variances"];
 
@@ -25,7 +25,8 @@ export class Painter {
   /** A stroke is one step of undo, however many blocks it crosses. */
   paint(i: number, j: number, startsStroke: boolean): void {
     this.#isNewStroke ||= startsStroke;
-    this.#edit((plan) => plan.painted(i, j, this.#brush.trim() === "" ? Number.NaN : Number(this.#brush)));
+    const brush = this.#brush.trim() === "" ? Number.NaN : Number(this.#brush);
+    this.#edit((profile) => painted(profile, i, j, brush));
   }
 
   undo(): void {
@@ -48,11 +49,10 @@ export class Painter {
   }
 
   /** Edits start from the attributes and not from the picture, which may lag a stroke behind. */
-  #edit(make: (plan: Plan) => Record<string, string>): void {
-    let plan: Plan | undefined;
+  #edit(make: (profile: Attributes) => Attributes): void {
     try {
-      plan = new Plan("profile", parametersOf(this.#host), true, undefined);
-      const [before, after] = [this.#profile(), make(plan)];
+      const before = this.#profile();
+      const after = make(parametersOf(this.#host));
       this.#problem = "";
       if (after.variances === before.variances) return;
       if (!this.#canUndo) this.#history = [];
@@ -62,7 +62,6 @@ export class Painter {
     } catch (error) {
       this.#problem = (error as Error).message;
     } finally {
-      plan?.free();
       this.#host.requestUpdate();
     }
   }
@@ -72,9 +71,9 @@ export class Painter {
       this.isOn = !this.isOn;
       this.#host.requestUpdate();
     };
-    const split = () => {
+    const refine = () => {
       this.#isNewStroke = true;
-      this.#edit((plan) => plan.split());
+      this.#edit(split);
     };
     const setBrush = (event: Event) => {
       this.#brush = (event.target as HTMLInputElement).value;
@@ -83,7 +82,7 @@ export class Painter {
       <div class="painter" @keydown=${(event: Event) => event.stopPropagation()}>
         <button aria-pressed=${this.isOn} @click=${toggle}>Paint</button>
         <label title="n times the variance that a stroke gives. 0 erases.">brush <input type="text" .value=${this.#brush} @input=${setBrush} /></label>
-        <button title="Cut every block in two" @click=${split}>Finer</button>
+        <button title="Cut every block in two" @click=${refine}>Finer</button>
         <button ?disabled=${!this.#canUndo} @click=${() => this.undo()}>Undo</button>
       </div>
       <p class=${this.#problem ? "error" : "notes"} role="status" ?hidden=${!this.#problem && !this.isOn}>

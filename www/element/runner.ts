@@ -1,6 +1,6 @@
 // Decides when an element's work starts and when its picture is replaced.
 
-import type { Shown } from "#wasm";
+import type { Presentation } from "#wasm";
 import type { ViewRequest } from "../engine/messages.ts";
 import { Pool } from "../engine/pool.ts";
 import { Tasks } from "../engine/tasks.ts";
@@ -12,7 +12,7 @@ const FIRST_DRAFT_MS = 70;
 const DRAFT_MS = 120;
 
 export interface Listener {
-  onShown(shown: Shown): void;
+  onPresentation(presentation: Presentation): void;
   onProgress(fraction: number): void;
   /** The latest request has ended, with an error or without. */
   onEnd(error?: unknown): void;
@@ -101,7 +101,8 @@ export class Runner {
   }
 
   #show(): void {
-    const shown = this.#tasks.report();
-    if (shown) this.#listener.onShown(shown);
+    const presentation = this.#tasks.report();
+    if (presentation?.isPending) presentation.free();
+    else if (presentation) this.#listener.onPresentation(presentation);
   }
 }

@@ -3,14 +3,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 
-import type { Control, Slider, Tone } from "#wasm";
-
-export interface Zone {
-  label: string;
-  tone: Tone;
-  from: number;
-  to: number;
-}
+import type { Control, Slider, Stretch } from "#wasm";
 
 const ROUND_FACTORS = [1, 1.2, 1.5, 2, 2.4, 3, 4, 5, 6, 8];
 
@@ -26,14 +19,14 @@ function stops({ min, max, step }: Slider, whole: boolean): number[] {
   return [...values.add(max)].filter((value) => min <= value && value <= max);
 }
 
-export function slider(control: Control, set: (value: string) => void, zones: Zone[] = []): unknown {
+export function slider(control: Control, set: (value: string) => void, zones: Stretch[] = []): unknown {
   if (!control.slider) return nothing;
   const { min, max } = control.slider;
   const values = stops(control.slider, control.whole);
   const distances = values.map((value) => Math.abs(value - Number(control.value)));
   const position = Math.max(0, distances.indexOf(Math.min(...distances)));
   const share = (value: number) => Math.max(0, Math.min(1, (value - min) / (max - min)));
-  const stretch = ({ label, tone, from, to }: Zone) => {
+  const stretch = ({ label, tone, from, to }: Stretch) => {
     const width = share(to) - share(from);
     return width > 0
       ? html`<span class=${tone} .style=${`width: ${100 * width}%`}>${width > 0.15 ? label : ""}</span>`

@@ -1,6 +1,7 @@
 // What the pool and a worker say to each other.
 
 import type { Lists, Parcel } from "./parcel.ts";
+import type { RefusalData } from "./refusal.ts";
 
 export interface CallRequest {
   call: string;
@@ -31,5 +32,6 @@ export type FromWorker =
   | { type: "ready" }
   | { type: "progress"; fraction: number; draft: Uint8Array | undefined }
   | { type: "done"; memory: number; result: unknown }
-  | { type: "refused" | "crashed"; memory: number; message: string }
+  | { type: "refused"; memory: number; refusal: RefusalData }
+  | { type: "crashed"; memory: number; message: string }
   | { type: "cancelled"; memory: number };

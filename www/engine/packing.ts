@@ -6,6 +6,8 @@ const LONG = 64;
 
 function mapped(value: unknown, replace: (value: object) => unknown, depth = 0): unknown {
   if (typeof value !== "object" || value === null || depth > DEEPEST) return value;
+  // A Map or a signal would pass for an empty object. Left as it is, the core refuses it by name.
+  if (Symbol.toStringTag in value) return replace(value) ?? value;
   const inner = (item: unknown) => mapped(item, replace, depth + 1);
   return (
     replace(value) ??
@@ -18,7 +20,6 @@ function mapped(value: unknown, replace: (value: object) => unknown, depth = 0):
 /** The same value with each long list of numbers as a typed array, which crosses many times faster. */
 export function packed(value: unknown): unknown {
   return mapped(value, (item) => {
-    if (ArrayBuffer.isView(item)) return item;
     if (!Array.isArray(item) || item.length <= LONG) return undefined;
     const isMixed = item.findIndex((entry) => typeof entry !== "number") >= 0;
     if (!isMixed) return new Float64Array(item);

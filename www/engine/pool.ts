@@ -1,6 +1,7 @@
 // A lazy pool of independent workers. It knows nothing of what they compute.
 
 import type { FromWorker, Request } from "./messages.ts";
+import { fromData } from "./refusal.ts";
 import { coreCount, startThread, type Thread } from "./thread.ts";
 
 /** A worker that has not answered a cancel by then is replaced. */
@@ -54,8 +55,12 @@ export class Pool {
     this.#size = size;
   }
 
-  async run(request: Request, options: RunOptions): Promise<unknown> {
+  checkOpen(): void {
     if (this.#isClosed) throw new Error("the lab is closed; make a new one with createLab");
+  }
+
+  async run(request: Request, options: RunOptions): Promise<unknown> {
+    this.checkOpen();
     const { signal } = options;
     signal?.throwIfAborted();
     let abort = () => {};
@@ -128,7 +133,7 @@ export class Pool {
     } else {
       this.peakMemory = Math.max(this.peakMemory, message.memory);
       if (message.type === "done") order?.resolve(message.result);
-      if (message.type === "refused") order?.reject(new Error(message.message));
+      if (message.type === "refused") order?.reject(fromData(message.refusal));
       slot.order = undefined;
       slot.thread.setBusy(false);
       clearInterval(slot.watch);

@@ -1,6 +1,6 @@
 // The tasks of one view. The latest request wins, and keeps whichever tasks it shares with the last.
 
-import { Plan, type Shown } from "#wasm";
+import { PlannedView, type Presentation } from "#wasm";
 import type { ViewRequest } from "./messages.ts";
 import { snapshot } from "./packing.ts";
 import { wrap } from "./parcel.ts";
@@ -16,7 +16,7 @@ interface Task {
 
 export class Tasks {
   readonly #pool: Pool;
-  #plan: Plan | undefined;
+  #plan: PlannedView | undefined;
   #keys: string[] = [];
   #tasks = new Map<string, Task>();
   #onChange = () => {};
@@ -27,21 +27,17 @@ export class Tasks {
 
   /** Resolves when every task of the request is done. `onChange` hears of progress and of new outcomes. */
   async start(given: ViewRequest, onChange: () => void): Promise<void> {
-    const plan = new Plan(given.view, given.parameters, given.flat, given.file);
-    try {
-      const file = given.file ? (given.parameters as { file: string }).file : "";
-      this.#keys = plan.keys().map((key) => file + key);
-    } catch (error) {
-      plan.free();
-      throw error;
-    }
+    this.#pool.checkOpen();
+    const plan = new PlannedView(given.view, given.parameters, given.flat, given.file);
+    this.#keys = plan.keys();
     this.#plan?.free();
     this.#plan = plan;
     this.#onChange = onChange;
 
     // Attributes are never changed once given; a caller's own objects might be.
     const request = given.flat ? given : snapshot(given).copy;
-    const [earlier, wanted] = [this.#tasks, new Set(this.#keys)];
+    const earlier = this.#tasks;
+    const wanted = new Set(this.#keys);
     for (const [key, task] of earlier) if (!wanted.has(key)) task.controller.abort();
     this.#tasks = new Map();
     for (const [index, key] of this.#keys.entries()) {
@@ -52,12 +48,14 @@ export class Tasks {
   }
 
   get progress(): number {
-    return [...this.#tasks.values()].reduce((sum, task) => sum + task.progress, 0) / this.#tasks.size;
+    const tasks = [...this.#tasks.values()];
+    return tasks.length === 0 ? 1 : tasks.reduce((sum, task) => sum + task.progress, 0) / tasks.length;
   }
 
-  /** What the outcomes so far give, if anything. The caller frees it. */
-  report(): Shown | undefined {
-    return this.#plan?.report(this.#keys.map((key) => this.#tasks.get(key)?.outcome));
+  /** What the outcomes so far give. The caller frees it. */
+  report(): Presentation | undefined {
+    const outcomes = this.#keys.map((key) => this.#tasks.get(key)?.outcome);
+    return this.#plan?.report(outcomes, this.progress === 1);
   }
 
   /** Cancels the unfinished tasks. Their drafts stay. */

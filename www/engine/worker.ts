@@ -1,8 +1,9 @@
 // A worker: does one job at a time, in slices short enough to hear a cancel between them.
 
-import { initSync, Job, Plan } from "#wasm";
+import { initSync, Job, PlannedView } from "#wasm";
 import type { FromWorker, Request, ToWorker } from "./messages.ts";
 import { unwrap } from "./parcel.ts";
+import { isRefusal, toData } from "./refusal.ts";
 
 const SLICE_MS = 15;
 
@@ -44,7 +45,12 @@ function listen(): Promise<unknown> {
 async function begin(request: Request): Promise<Job> {
   if ("call" in request) return Job.call(request.call, request.model, request.options, request.asFile);
   if ("bytes" in request) return Job.read(request.bytes, request.options);
-  const plan = new Plan(request.view, request.parameters, request.flat, request.file && (await unwrap(request.file)));
+  const plan = new PlannedView(
+    request.view,
+    request.parameters,
+    request.flat,
+    request.file && (await unwrap(request.file)),
+  );
   try {
     return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.saving);
   } finally {
@@ -70,13 +76,10 @@ async function serve(request: Request): Promise<void> {
     const size = memory.buffer.byteLength;
     send(isCancelled ? { type: "cancelled", memory: size } : { type: "done", memory: size, result }, result);
   } catch (error) {
-    // The core refuses with a plain Error. Anything else leaves its memory in doubt.
-    const isRefusal = error instanceof Error && error.name === "Error";
-    if (isRefusal) job?.free();
-    send({
-      type: isRefusal ? "refused" : "crashed",
-      memory: memory.buffer.byteLength,
-      message: isRefusal ? error.message : String(error),
-    });
+    const size = memory.buffer.byteLength;
+    // Anything but a refusal leaves the core's memory in doubt.
+    if (!isRefusal(error)) return send({ type: "crashed", memory: size, message: String(error) });
+    job?.free();
+    send({ type: "refused", memory: size, refusal: toData(error) });
   }
 }

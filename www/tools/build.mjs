@@ -1,6 +1,7 @@
 // Writes dist/. Each file there stands alone: it holds the WebAssembly and the worker, and fetches nothing.
 
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { page } from "./page.mjs";
@@ -61,12 +62,23 @@ async function bundle(entry, options) {
   return outputFiles[0]?.text ?? "";
 }
 
+/** The package's declaration file: the calls' types as the core states them, and then the rest.
+ * @param {Uint8Array} wasm */
+async function declarations(wasm) {
+  const core = await import(pathToFileURL(`${BOUND}/glasslab.js`).href);
+  core.initSync({ module: wasm });
+  writeFileSync(`${BOUND}/calls.d.ts`, core.declarations());
+  const rest = readFileSync("www/types.ts", "utf8").replace(/^(\/\/.*|(im|ex)port type [^;]* from "#calls";)\n/gm, "");
+  return `${core.declarations()}${rest}\nexport declare function createLab(options?: LabOptions): Promise<Lab>;\n`;
+}
+
 export async function build() {
+  const wasm = compile();
   const define = {
-    PACKED_WASM: JSON.stringify(gzipSync(compile(), { level: 9 }).toString("base64")),
+    PACKED_WASM: JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")),
   };
-  const entry = "export declare function createLab(options?: LabOptions): Promise<Lab>;\n";
+
   const files = {
     "index.html": await page(
       await bundle("www/app/main.ts", { define }),
@@ -75,7 +87,7 @@ export async function build() {
     "glasslab.js": await bundle("www/element/index.ts", { define }),
     "glasslab.mjs": await bundle("www/lab.ts", { define, format: "esm" }),
     "widget.mjs": await bundle("www/widget.ts", { define, format: "esm" }),
-    "glasslab.d.mts": `${readFileSync("www/types.ts", "utf8")}\n${entry}`,
+    "glasslab.d.mts": await declarations(wasm),
   };
   mkdirSync("dist", { recursive: true });
   for (const [name, text] of Object.entries(files)) {

@@ -27,7 +27,8 @@ if (command === "bench") run(process.execPath, "tests/bench/run.mjs", ...rest);
 if (command === "hosts") run(process.execPath, "tests/hosts/run.mjs", ...rest);
 if (command === "test") {
   run("tsc");
-  run("cargo", "test", "--locked", "--target", TARGET, "--test", "core");
+  // Equal bits are promised on every platform, so the same suite runs in WebAssembly and natively.
+  for (const target of [["--target", TARGET], []]) run("cargo", "test", "--locked", ...target, "--test", "core");
   run("cargo", "test", "--locked", "--doc");
   run("playwright", "test", "--config", "tests/playwright.config.mjs");
 }

@@ -6,22 +6,24 @@ use wide::f32x16;
 
 use super::structure::{Structure, deviation, differences};
 use crate::error::{Result, refuse};
-use crate::model::assumptions::Extremes;
+use crate::model::assumptions::Census;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::check_sites;
 use crate::numeric::convolution::Convolution;
 use crate::numeric::sums::{running_totals, sum};
+use crate::record::words;
 
-/// How psi(d) falls over d = 1..w. It always sums to 1/2.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
-    Flat,
-    /// w + 1 - d
-    Triangle,
-    /// exp(-3d/w)
-    Exponential,
-    /// 1/d
-    Power,
+words! {
+    /// How psi(d) falls over d = 1..w. It always sums to 1/2.
+    pub enum Shape {
+        Flat = "flat",
+        /// w + 1 - d
+        Triangle = "triangle",
+        /// exp(-3d/w)
+        Exponential = "exponential",
+        /// 1/d
+        Power = "power" as "power law",
+    }
 }
 
 const CELLS_PER_HALF_WIDTH: usize = 64;
@@ -117,6 +119,7 @@ impl Band {
             cost: (edge + w) * w.min(100) / 3 + 50,
             product,
             rough_product: None,
+            spreads_rounding: false,
         }
     }
 }
@@ -126,19 +129,34 @@ impl Structure for Band {
         self.n
     }
 
-    fn extremes(&self) -> Extremes {
+    fn census(&self) -> Census {
         let (n, w) = (self.n, self.psi.len());
-        if self.ring {
-            return Extremes::stochastic(n, 2 * w, self.psi[0]);
-        }
-        Extremes {
-            pairs: Self::pairs(n, w, false),
-            // psi never rises, so row sums rise towards the middle.
-            smallest_row_sum: self.open_row_sum(0),
-            largest_row_sum: self.open_row_sum(n / 2),
+        let pairs_at = |distance: usize| if self.ring { n } else { n - distance } as f64;
+        Census {
+            pairs: Self::pairs(n, w, self.ring),
+            // psi never rises, so an open band's row sums rise towards the middle.
+            smallest_row_sum: if self.ring { 1.0 } else { self.open_row_sum(0) },
+            largest_row_sum: if self.ring { 1.0 } else { self.open_row_sum(n / 2) },
             largest_entry: self.psi[0],
             largest_degree: (2 * w).min(n - 1),
+            sum_of_squares: 2.0 * sum(w, |k| pairs_at(k + 1) * self.psi[k] * self.psi[k]),
         }
+    }
+
+    fn sites(&self) -> Classes<'_> {
+        let n = self.n;
+        let w = self.psi.len();
+        let convolution = Convolution::new(&self.psi, n);
+        let mut line = vec![0.0; n + 2 * w];
+        let product = Box::new(move |v: &[f64], out: &mut [f64]| {
+            line[w..w + n].copy_from_slice(v);
+            if self.ring {
+                line[..w].copy_from_slice(&v[n - w..]);
+                line[w + n..].copy_from_slice(&v[..w]);
+            }
+            convolution.apply(&line, out);
+        });
+        Classes::of_sites(n, n * w.min(100) / 3 + 50, product)
     }
 
     fn classes(&self, depth: usize) -> Classes<'_> {

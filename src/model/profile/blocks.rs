@@ -6,20 +6,22 @@ use wide::f32x16;
 
 use super::structure::{Structure, deviation, overlap};
 use crate::error::{Result, refuse, typed};
-use crate::model::assumptions::Extremes;
+use crate::model::assumptions::Census;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_BLOCKS, MOST_SITES};
 use crate::numeric::kernels::LANES;
-use crate::numeric::sums::largest;
+use crate::numeric::sums::{largest, sum};
+use crate::record::words;
 
-/// Ready-made sizes and variances. The largest row sum of each is close to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Preset {
-    TwoSpecies,
-    Bipartite,
-    /// Five layers, each coupled to the next.
-    Deep,
-    CorePeriphery,
+words! {
+    /// Ready-made sizes and variances. The largest row sum of each is close to 1.
+    pub enum Preset {
+        TwoSpecies = "two-species" as "two species",
+        Bipartite = "bipartite",
+        /// Five layers, each coupled to the next.
+        Deep = "deep" as "deep (layered)",
+        CorePeriphery = "core-periphery",
+    }
 }
 
 impl Preset {
@@ -99,7 +101,7 @@ impl Blocks {
         self.variances.len()
     }
 
-    fn sites(&self, a: usize) -> Range<usize> {
+    fn members(&self, a: usize) -> Range<usize> {
         self.bounds[a]..self.bounds[a + 1]
     }
 
@@ -113,7 +115,7 @@ impl Blocks {
 
     /// For a site of block a: each block's variance, and how many other sites that block holds.
     fn partners(&self, a: usize) -> impl Iterator<Item = (f64, usize)> {
-        self.variances[a].iter().enumerate().map(move |(b, &s)| (s, self.sites(b).len() - usize::from(a == b)))
+        self.variances[a].iter().enumerate().map(move |(b, &s)| (s, self.members(b).len() - usize::from(a == b)))
     }
 
     fn row_sums(&self) -> Vec<f64> {
@@ -126,18 +128,34 @@ impl Structure for Blocks {
         self.bounds[self.count()]
     }
 
-    fn extremes(&self) -> Extremes {
+    fn census(&self) -> Census {
         let coupled = |a| self.partners(a).filter(|&(s, count)| s > 0.0 && count > 0);
         let degrees: Vec<usize> = (0..self.count()).map(|a| coupled(a).map(|(_, count)| count).sum()).collect();
-        let ends: u64 = degrees.iter().enumerate().map(|(a, &degree)| self.sites(a).len() as u64 * degree as u64).sum();
+        let ends: u64 =
+            degrees.iter().enumerate().map(|(a, &degree)| self.members(a).len() as u64 * degree as u64).sum();
         let row_sums = self.row_sums();
-        Extremes {
+        Census {
             pairs: ends / 2,
             smallest_row_sum: row_sums.iter().copied().fold(f64::INFINITY, f64::min),
             largest_row_sum: largest(row_sums),
             largest_entry: largest((0..self.count()).flat_map(coupled).map(|(s, _)| s)),
             largest_degree: degrees.into_iter().max().unwrap_or(0),
+            sum_of_squares: sum(self.count(), |a| {
+                self.members(a).len() as f64 * self.partners(a).map(|(s, count)| s * s * count as f64).sum::<f64>()
+            }),
         }
+    }
+
+    fn sites(&self) -> Classes<'_> {
+        let product = Box::new(|v: &[f64], out: &mut [f64]| {
+            let total = |own: &[f64]| sum(own.len(), |i| own[i]);
+            let totals: Vec<f64> = (0..self.count()).map(|b| total(&v[self.members(b)])).collect();
+            for (a, variances) in self.variances.iter().enumerate() {
+                let from_others = sum(self.count(), |b| if b == a { 0.0 } else { variances[b] * totals[b] });
+                self.members(a).for_each(|i| out[i] = from_others + variances[a] * (totals[a] - v[i]));
+            }
+        });
+        Classes::of_sites(self.n(), 2 * (self.n() + self.count() * self.count()), product)
     }
 
     fn classes(&self, _depth: usize) -> Classes<'_> {
@@ -146,7 +164,7 @@ impl Structure for Blocks {
                 *out = self.partners(a).zip(v).map(|((s, count), v)| s * count as f64 * v).sum();
             }
         });
-        let sizes = (0..self.count()).map(|a| self.sites(a).len() as f64).collect();
+        let sizes = (0..self.count()).map(|a| self.members(a).len() as f64).collect();
         let cost = 20 + 2 * self.count() * self.count();
         Classes {
             n: self.n(),
@@ -156,6 +174,7 @@ impl Structure for Blocks {
             cost,
             product,
             rough_product: None,
+            spreads_rounding: false,
         }
     }
 
@@ -200,8 +219,8 @@ impl Structure for Blocks {
         let mut total = 0.0;
         for a in self.blocks_of(&rows) {
             for b in self.blocks_of(&cols) {
-                let entries = overlap(&rows, &self.sites(a)) as f64 * overlap(&cols, &self.sites(b)) as f64;
-                let diagonal = if a == b { overlap(&both, &self.sites(a)) } else { 0 };
+                let entries = overlap(&rows, &self.members(a)) as f64 * overlap(&cols, &self.members(b)) as f64;
+                let diagonal = if a == b { overlap(&both, &self.members(a)) } else { 0 };
                 total += self.variances[a][b] * (entries - diagonal as f64);
             }
         }

@@ -1,8 +1,8 @@
 //! A profile typed as a formula: s_ij = f(x, y)/n at x = (i + 1/2)/n and y = (j + 1/2)/n.
 
-use super::expression::Expression;
 use super::graph::Graph;
 use crate::error::{Result, refuse, typed};
+use crate::model::expression::{Expression, places};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
 use crate::numeric::pace::yield_if_due;
@@ -19,15 +19,18 @@ pub fn check(n: usize, formula: &str) -> Result<Expression> {
         MOST_LISTED_PAIRS,
         "a formula is evaluated at every pair, so use at most 8192 sites",
     )?;
-    Expression::parse(formula)
+    Expression::parse("formula", formula, &["x", "y"])
 }
 
 pub async fn evaluate(n: usize, formula: &str) -> Result<Graph> {
-    let (expression, mut matrix) = (check(n, formula)?, Matrix::empty(n));
-    let places: Vec<f64> = (0..n).map(|i| (i as f64 + 0.5) / n as f64).collect();
+    let expression = check(n, formula)?;
+    let mut matrix = Matrix::empty(n);
+    let places = places(n);
     for (i, &x) in places.iter().enumerate() {
-        let (xs, ys) = (vec![x; n - 1 - i], &places[i + 1..]);
-        let (above, below) = (expression.at(&xs, ys), expression.at(ys, &xs));
+        let ys = &places[i + 1..];
+        let xs = vec![x; ys.len()];
+        let above = expression.at(&[&xs, ys]);
+        let below = expression.at(&[ys, &xs]);
         for (j, (&y, (value, mirror))) in (i + 1..).zip(ys.iter().zip(above.into_iter().zip(below))) {
             for (x, y, value) in [(x, y, value), (y, x, mirror)] {
                 if !(-ROUNDING..=LARGEST_ROW_SUM).contains(&value) {

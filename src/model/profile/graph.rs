@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::rows::into_rows;
 use crate::error::{Result, refuse, typed};
-use crate::model::assumptions::Extremes;
+use crate::model::assumptions::Census;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
 use crate::numeric::kernels::sparse::Pattern;
-use crate::numeric::sums::largest;
+use crate::numeric::sums::{dot, largest};
 
 /// How to take given couplings.
 #[derive(Clone, Debug, Default)]
@@ -76,15 +76,16 @@ impl Graph {
         Ok(Self { pattern, variances, given, local_fields: Vec::new(), divisor: 1.0, row_sums })
     }
 
-    pub fn extremes(&self) -> Extremes {
+    pub fn census(&self) -> Census {
         let mut degrees: Vec<usize> = (0..self.pattern.n()).map(|i| self.pattern.row(i).len()).collect();
         self.pattern.cols().iter().for_each(|&col| degrees[col as usize] += 1);
-        Extremes {
+        Census {
             pairs: self.variances.len() as u64,
             smallest_row_sum: self.row_sums.iter().copied().fold(f64::INFINITY, f64::min),
             largest_row_sum: largest(self.row_sums.iter().copied()),
             largest_entry: largest(self.variances.iter().copied()),
             largest_degree: degrees.into_iter().max().unwrap_or(0),
+            sum_of_squares: 2.0 * dot([&self.variances, &self.variances]),
         }
     }
 
@@ -98,6 +99,7 @@ impl Graph {
             row_sums: self.row_sums.clone(),
             cost: self.variances.len() + 5 * n,
             product: Box::new(move |v, out| self.pattern.multiply(&self.variances, v, out, &mut pairs)),
+            spreads_rounding: false,
             rough_product: Some(Box::new(move |v, out| {
                 if rounded.is_empty() {
                     rounded.extend(self.variances.iter().map(|&s| s as f32));

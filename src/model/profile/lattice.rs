@@ -6,10 +6,11 @@ use wide::f32x16;
 
 use super::structure::{Structure, deviation, differences};
 use crate::error::{Result, refuse, typed};
-use crate::model::assumptions::Extremes;
+use crate::model::assumptions::Census;
 use crate::model::classes::Classes;
 use crate::model::limits::MOST_SITES;
 use crate::numeric::kernels::LANES;
+use crate::numeric::sums::running_totals;
 
 pub struct Lattice {
     side: usize,
@@ -76,8 +77,29 @@ impl Structure for Lattice {
         self.side * self.side
     }
 
-    fn extremes(&self) -> Extremes {
-        Extremes::stochastic(self.n(), self.degree, 1.0 / self.degree as f64)
+    fn census(&self) -> Census {
+        Census::regular(self.n(), self.degree)
+    }
+
+    /// Each row of a site's disc is a difference of two running totals along a row of the lattice.
+    fn sites(&self) -> Classes<'_> {
+        let side = self.side;
+        let farthest = self.reach.len() - 1;
+        let product = Box::new(move |v: &[f64], out: &mut [f64]| {
+            out.iter_mut().zip(v).for_each(|(out, own)| *out = -own);
+            for (source, line) in v.chunks(side).enumerate() {
+                let wrapped = line[side - farthest..].iter().chain(line).chain(&line[..farthest]);
+                let totals = running_totals(wrapped.copied());
+                for offset in 0..=2 * farthest {
+                    let reach = self.reach[offset.abs_diff(farthest)];
+                    let target = (source + side + offset - farthest) % side;
+                    let ends = totals[farthest - reach..].iter().zip(&totals[farthest + reach + 1..]);
+                    out[target * side..][..side].iter_mut().zip(ends).for_each(|(out, (from, to))| *out += to - from);
+                }
+            }
+            out.iter_mut().for_each(|out| *out /= self.degree as f64);
+        });
+        Classes::of_sites(self.n(), self.n() * (5 + farthest), product)
     }
 
     fn classes(&self, _depth: usize) -> Classes<'_> {

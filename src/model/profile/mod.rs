@@ -2,7 +2,7 @@
 
 mod band;
 mod blocks;
-mod expression;
+
 mod formula;
 mod graph;
 mod lattice;
@@ -17,14 +17,14 @@ use std::rc::Rc;
 
 pub use band::Shape;
 pub use blocks::Preset;
-pub use expression::Expression;
+
 pub use graph::{Given, Graph};
-pub use recipe::{Column, MatrixSource, Recipe};
+pub use recipe::{MatrixSource, Recipe};
 pub use structure::{Structure, deviation};
 
-use super::assumptions::{Assumptions, Extremes};
+use super::assumptions::{Assumptions, Census};
 use super::classes::Classes;
-use super::limits::{MOST_LISTED_PAIRS, MOST_STRUCTURED_PAIRS, check_pairs};
+use super::cost::Size;
 use super::matrix::Matrix;
 use crate::Result;
 use crate::numeric::pace::yield_if_due;
@@ -35,7 +35,10 @@ use random_graphs::Regular;
 
 /// A valid S. Clones share their storage.
 #[derive(Clone)]
-pub struct Profile(Rc<Form>, Extremes);
+pub struct Profile {
+    form: Rc<Form>,
+    census: Census,
+}
 
 enum Form {
     Structured(Box<dyn Structure>),
@@ -53,12 +56,12 @@ pub enum Entries<'a> {
 
 impl Profile {
     fn new(form: Form) -> Self {
-        let extremes = match &form {
-            Form::Structured(structure) => structure.extremes(),
-            Form::Listed(graph) => graph.extremes(),
-            Form::Regular(regular, _) => regular.extremes(),
+        let census = match &form {
+            Form::Structured(structure) => structure.census(),
+            Form::Listed(graph) => graph.census(),
+            Form::Regular(regular, _) => regular.census(),
         };
-        Self(Rc::new(form), extremes)
+        Self { form: Rc::new(form), census }
     }
 
     fn structured(structure: impl Structure + 'static) -> Self {
@@ -117,12 +120,12 @@ impl Profile {
 
     /// What the user's values were divided by to normalise them, or 1.
     pub fn divisor(&self) -> f64 {
-        if let Form::Listed(graph) = &*self.0 { graph.divisor } else { 1.0 }
+        if let Form::Listed(graph) = &*self.form { graph.divisor } else { 1.0 }
     }
 
     /// The fields that came with given couplings, at t = 1, or none.
     pub fn local_fields(&self) -> &[f64] {
-        if let Form::Listed(graph) = &*self.0 { &graph.local_fields } else { &[] }
+        if let Form::Listed(graph) = &*self.form { &graph.local_fields } else { &[] }
     }
 
     /// Fixed couplings in place of random ones: W = sqrt(t) times the values, and S is their squares.
@@ -132,11 +135,11 @@ impl Profile {
 
     /// Whether the couplings are fixed, so that the theory of a random W does not speak of them.
     pub fn is_given(&self) -> bool {
-        matches!(&*self.0, Form::Listed(graph) if graph.given.is_some())
+        matches!(&*self.form, Form::Listed(graph) if graph.given.is_some())
     }
 
     pub fn n(&self) -> usize {
-        match &*self.0 {
+        match &*self.form {
             Form::Structured(structure) => structure.n(),
             Form::Listed(graph) => graph.pattern.n(),
             Form::Regular(regular, _) => regular.n,
@@ -145,42 +148,59 @@ impl Profile {
 
     /// The rule behind the profile, if it has one.
     pub fn structure(&self) -> Option<&dyn Structure> {
-        if let Form::Structured(structure) = &*self.0 { Some(structure.as_ref()) } else { None }
+        if let Form::Structured(structure) = &*self.form { Some(structure.as_ref()) } else { None }
     }
 
     /// The number of pairs i < j with s_ij > 0.
     pub fn pairs(&self) -> u64 {
-        self.1.pairs
+        self.census.pairs
     }
 
     pub fn assumptions(&self) -> Assumptions {
-        Assumptions::new(self.n(), self.1)
+        Assumptions::new(self.n(), self.census)
     }
 
     /// The sites in classes. An open band merges the sites more than `depth` half-widths from both
     /// ends, which is exact for whatever has not felt the ends by then. Other profiles are always exact.
     pub fn classes(&self, depth: usize) -> Classes<'_> {
-        match &*self.0 {
+        match &*self.form {
             Form::Structured(structure) => structure.classes(depth),
             Form::Listed(graph) => graph.classes(),
             Form::Regular(regular, _) => Classes::stochastic(regular.n),
         }
     }
 
-    /// Refuses a profile with too many couplings to store or list.
-    pub fn check_storable(&self) -> Result<()> {
-        let limit = if self.structure().is_some() { MOST_STRUCTURED_PAIRS } else { MOST_LISTED_PAIRS };
-        check_pairs("n", self.pairs(), limit, "use fewer sites or fewer neighbours per site")
+    /// Every site as a class of its own.
+    pub async fn sites(&self) -> Result<Classes<'_>> {
+        Ok(match self.entries().await? {
+            Entries::Structured(structure) => structure.sites(),
+            Entries::Listed(graph) => graph.classes(),
+        })
+    }
+
+    pub fn size(&self) -> Size {
+        Size {
+            n: self.n(),
+            pairs: self.pairs(),
+            is_structured: self.structure().is_some(),
+            has_alike_sites: !matches!(*self.form, Form::Listed(_)),
+            has_site_fields: false,
+        }
+    }
+
+    /// The sum of s_ij^2 over all i and j.
+    pub fn sum_of_squares(&self) -> f64 {
+        self.census.sum_of_squares
     }
 
     pub async fn entries(&self) -> Result<Entries<'_>> {
-        Ok(match &*self.0 {
+        Ok(match &*self.form {
             Form::Structured(structure) => Entries::Structured(structure.as_ref()),
             Form::Listed(graph) => Entries::Listed(graph),
             Form::Regular(regular, drawn) => Entries::Listed(match drawn.get() {
                 Some(graph) => graph,
                 None => {
-                    self.check_storable()?;
+                    self.size().check_storable()?;
                     let graph = regular.draw().await?;
                     drawn.get_or_init(|| graph)
                 }
@@ -190,7 +210,7 @@ impl Profile {
 
     /// S as a list of pairs.
     pub async fn variances(&self) -> Result<Matrix> {
-        self.check_storable()?;
+        self.size().check_storable()?;
         let (n, entries) = (self.n(), self.entries().await?);
         let mut matrix = Matrix::with_room(n, self.pairs())?;
         for i in 0..n {

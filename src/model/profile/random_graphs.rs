@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::graph::Graph;
 use crate::error::{Result, refuse, typed};
-use crate::model::assumptions::Extremes;
+use crate::model::assumptions::Census;
 use crate::model::limits::{MOST_LISTED_PAIRS, check_pairs, check_sites};
 use crate::model::matrix::Matrix;
 use crate::numeric::pace::yield_if_due;
@@ -72,8 +72,8 @@ impl Regular {
         Ok(Self { n, degree, seed })
     }
 
-    pub fn extremes(&self) -> Extremes {
-        Extremes::stochastic(self.n, self.degree, 1.0 / self.degree as f64)
+    pub fn census(&self) -> Census {
+        Census::regular(self.n, self.degree)
     }
 
     /// Pairs the half-edges at random, then switches away loops and repeats. That is close to

@@ -1,46 +1,23 @@
 //! A profile described but not yet built. A recipe is cheap to check and to send to a worker.
 
-use std::cell::Cell;
-use std::fmt::Debug;
-use std::rc::Rc;
+use serde::Serialize;
 
 use super::band::{Band, Shape};
 use super::{Given, Profile, formula, graph, random_graphs};
 use crate::error::{Result, refuse, typed};
-use crate::model::limits::{MOST_STRUCTURED_PAIRS, check_pairs};
+use crate::model::column::Column;
+use crate::model::cost::Size;
 use crate::model::matrix::Matrix;
-
-/// A long list of numbers that stays where it is, in JavaScript's memory for instance, until needed.
-///
-/// Tasks are told apart by how they print, so a list that is at hand prints its numbers.
-pub trait Column: Debug {
-    fn count(&self) -> usize;
-
-    fn numbers(&self) -> Vec<f64>;
-
-    /// The list itself, if it is already known to hold nothing but site numbers.
-    fn sites(&self) -> Option<Vec<u32>> {
-        None
-    }
-}
-
-impl Column for Vec<f64> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn numbers(&self) -> Vec<f64> {
-        self.clone()
-    }
-}
+use crate::numeric::digest::{Digest, digest};
+use crate::numeric::recent::Recent;
 
 /// A [`Matrix`] whose lists have not been read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize)]
 pub struct MatrixSource {
     pub n: usize,
-    pub rows: Rc<dyn Column>,
-    pub cols: Rc<dyn Column>,
-    pub values: Rc<dyn Column>,
+    pub rows: Column,
+    pub cols: Column,
+    pub values: Column,
 }
 
 impl MatrixSource {
@@ -50,7 +27,7 @@ impl MatrixSource {
 
     fn read(&self) -> Result<Matrix> {
         self.check()?;
-        let sites = |field: &str, column: &dyn Column| {
+        let sites = |field: &str, column: &Column| {
             if let Some(sites) = column.sites() {
                 return Ok(sites);
             }
@@ -65,13 +42,13 @@ impl MatrixSource {
             }
             Ok(numbers.iter().map(|&site| site as u32).collect())
         };
-        let (rows, cols) = (sites("rows", &*self.rows)?, sites("cols", &*self.cols)?);
+        let (rows, cols) = (sites("rows", &self.rows)?, sites("cols", &self.cols)?);
         Ok(Matrix { n: self.n, rows, cols, values: self.values.numbers() })
     }
 }
 
 /// The arguments of one of [`Profile`]'s constructors.
-#[derive(Clone, Debug)]
+#[derive(Clone, Serialize)]
 pub enum Recipe {
     Sk {
         n: usize,
@@ -96,6 +73,11 @@ pub enum Recipe {
         degree: f64,
         seed: u32,
     },
+    /// An open band with s_ij = 1/K at the odd distances below K, which is even. Its graph is bipartite.
+    BipartiteBand {
+        n: usize,
+        neighbours: usize,
+    },
     Lattice {
         side: usize,
         radius: f64,
@@ -113,7 +95,7 @@ pub enum Recipe {
         couplings: MatrixSource,
         normalise: bool,
         flip: bool,
-        diagonal: Option<Rc<dyn Column>>,
+        diagonal: Option<Column>,
     },
 }
 
@@ -124,6 +106,7 @@ impl Recipe {
             | Self::Band { n, .. }
             | Self::Regular { n, .. }
             | Self::Random { n, .. }
+            | Self::BipartiteBand { n, .. }
             | Self::Formula { n, .. } => *n,
             Self::Blocks { sizes, .. } => sizes.iter().sum(),
             Self::Lattice { side, .. } => side * side,
@@ -131,46 +114,81 @@ impl Recipe {
         }
     }
 
+    pub fn is_given(&self) -> bool {
+        matches!(self, Self::Given { .. })
+    }
+
+    pub fn has_local_fields(&self) -> bool {
+        matches!(self, Self::Given { diagonal: Some(_), .. })
+    }
+
     /// The field of a model that this recipe came from.
-    fn field(&self) -> &'static str {
-        if matches!(self, Self::Given { .. }) { "couplings" } else { "profile" }
+    pub fn field(&self) -> &'static str {
+        if self.is_given() { "couplings" } else { "profile" }
     }
 
-    /// Refuses all that can be refused without reading a matrix or allocating much. With `stored`,
-    /// that includes having too many couplings to hold.
-    pub fn check(&self, stored: bool) -> Result<()> {
-        let built = |profile: Result<Profile>| if stored { profile?.check_storable() } else { profile.map(drop) };
-        match *self {
-            Self::Sk { n } => built(Profile::sk(n)),
-            Self::Band { n, half_width, ring, .. } => Band::check(n, half_width, ring).and_then(|()| {
-                let pairs = if stored { Band::pairs(n, half_width, ring) } else { 0 };
-                check_pairs("n", pairs, MOST_STRUCTURED_PAIRS, "lower n or halfWidth")
-            }),
-            Self::Blocks { ref sizes, ref variances } => built(Profile::blocks(sizes, variances)),
-            Self::Regular { n, degree, seed } => built(Profile::regular(n, degree, seed)),
-            Self::Random { n, degree, .. } => random_graphs::check_erdos_renyi(n, degree),
-            Self::Lattice { side, radius } => built(Profile::lattice(side, radius)),
-            Self::Matrix { ref matrix, .. } | Self::Given { couplings: ref matrix, .. } => matrix.check(),
-            Self::Formula { n, ref formula } => formula::check(n, formula).map(drop),
-        }
-        .map_err(|error| error.within(self.field()))
+    /// Refuses all that can be refused without reading a matrix or allocating much.
+    pub fn check(&self) -> Result<()> {
+        self.checked_size().map(drop).map_err(|error| error.within(self.field()))
     }
 
-    /// [`Self::build`], remembering the last graph or formula on this thread: the tasks of a page ask for
-    /// the same one again at every t and h.
+    /// Also refuses too many couplings to hold.
+    pub fn check_storable(&self) -> Result<()> {
+        self.checked_size().and_then(Size::check_storable).map_err(|error| error.within(self.field()))
+    }
+
+    /// # Panics
+    /// If the recipe does not pass [`Self::check`].
+    pub fn size(&self) -> Size {
+        self.checked_size().unwrap_or_else(|_| unreachable!("a recipe is checked when it is read"))
+    }
+
+    fn checked_size(&self) -> Result<Size> {
+        let listed = |pairs: u64| Size {
+            n: self.n(),
+            pairs,
+            is_structured: false,
+            has_alike_sites: false,
+            has_site_fields: false,
+        };
+        Ok(match *self {
+            Self::Sk { n } => Profile::sk(n)?.size(),
+            Self::Band { n, half_width, ring, .. } => {
+                Band::check(n, half_width, ring)?;
+                Size { is_structured: true, has_alike_sites: true, ..listed(Band::pairs(n, half_width, ring)) }
+            }
+            Self::Blocks { ref sizes, ref variances } => Profile::blocks(sizes, variances)?.size(),
+            Self::Regular { n, degree, seed } => Profile::regular(n, degree, seed)?.size(),
+            Self::Random { n, degree, .. } => {
+                random_graphs::check_erdos_renyi(n, degree)?;
+                listed((n as f64 * degree / 2.0) as u64)
+            }
+            Self::BipartiteBand { n, neighbours } => listed(n as u64 * neighbours as u64 / 2),
+            Self::Lattice { side, radius } => Profile::lattice(side, radius)?.size(),
+            Self::Matrix { ref matrix, .. } | Self::Given { couplings: ref matrix, .. } => {
+                matrix.check()?;
+                listed(matrix.values.count() as u64)
+            }
+            Self::Formula { n, ref formula } => {
+                formula::check(n, formula)?;
+                listed(n as u64 * (n as u64 - 1) / 2)
+            }
+        })
+    }
+
+    /// [`Self::build`], remembering the last listed profile on this thread: the tasks of a page ask for the
+    /// same one again at every t and h. A structured one costs nothing to build.
     pub async fn shared(&self) -> Result<Profile> {
-        thread_local! {
-            static LAST: Cell<Option<(String, Profile)>> = const { Cell::new(None) };
-        }
-        // Structured profiles cost nothing to build, and a matrix does not print its entries.
-        if !matches!(self, Self::Regular { .. } | Self::Random { .. } | Self::Formula { .. }) {
+        thread_local! { static RECENT: Recent<Digest, Profile> = const { Recent::empty() }; }
+        if self.size().is_structured {
             return self.build().await;
         }
-        let key = format!("{self:?}");
-        let known = LAST.take().filter(|last| last.0 == key);
-        let profile = if let Some((_, profile)) = known { profile } else { self.build().await? };
-        LAST.set(Some((key, profile.clone())));
-        Ok(profile)
+        let key = digest(self);
+        if let Some(profile) = RECENT.with(|recent| recent.get(&key)) {
+            return Ok(profile);
+        }
+        let profile = self.build().await?;
+        Ok(RECENT.with(|recent| recent.keep(key, profile)))
     }
 
     pub async fn build(&self) -> Result<Profile> {
@@ -181,6 +199,11 @@ impl Recipe {
                 Self::Blocks { ref sizes, ref variances } => Profile::blocks(sizes, variances),
                 Self::Regular { n, degree, seed } => Profile::regular(n, degree, seed),
                 Self::Random { n, degree, seed } => Profile::random(n, degree, seed).await,
+                Self::BipartiteBand { n, neighbours } => {
+                    let variance = 1.0 / neighbours as f64;
+                    let row = |i: usize| (i + 1..n.min(i + neighbours)).step_by(2).map(move |j| (i, j, variance));
+                    Profile::matrix(Matrix::from_entries(n, (0..n).flat_map(row)), false).await
+                }
                 Self::Lattice { side, radius } => Profile::lattice(side, radius),
                 Self::Matrix { ref matrix, normalise } => Profile::matrix(matrix.read()?, normalise).await,
                 Self::Formula { n, ref formula } => Profile::formula(n, formula).await,

@@ -4,16 +4,19 @@ use std::ops::Range;
 
 use wide::f32x16;
 
-use crate::model::assumptions::Extremes;
+use crate::model::assumptions::Census;
 use crate::model::classes::Classes;
 
 pub trait Structure {
     fn n(&self) -> usize;
 
-    fn extremes(&self) -> Extremes;
+    fn census(&self) -> Census;
 
     /// See [`super::Profile::classes`].
     fn classes(&self, depth: usize) -> Classes<'_>;
+
+    /// Every site as a class of its own, for fields that tell alike sites apart.
+    fn sites(&self) -> Classes<'_>;
 
     /// For a long, wide band: the [`Self::classes`] of its mean over cells of consecutive sites, and their length.
     /// Its top eigenvalue takes hundreds of products, on vectors that hardly vary within a cell.

@@ -1,5 +1,7 @@
 //! Weighted sums of scattered vectors: the inner loop of the heat bath.
 
+use std::ops::Range;
+
 use wide::f32x16;
 
 /// Lists of (place, weight), one after another. Every place is below `n`, which the sums rely on.
@@ -16,13 +18,14 @@ impl Terms {
         Self { n, terms }
     }
 
-    pub fn list(&self, range: std::ops::Range<usize>) -> &[(u32, f32)] {
-        &self.terms[range]
+    #[inline(always)]
+    pub fn list(&self, range: &Range<u32>) -> &[(u32, f32)] {
+        &self.terms[range.start as usize..range.end as usize]
     }
 
     /// The sum of weight x `vectors[place]` over a list.
     #[inline(always)]
-    pub fn sum(&self, range: std::ops::Range<usize>, vectors: &[f32x16]) -> f32x16 {
+    pub fn sum(&self, range: &Range<u32>, vectors: &[f32x16]) -> f32x16 {
         assert!(vectors.len() == self.n);
         // SAFETY: `new` checked that every place is below n, which is the length of `vectors`.
         let add =

@@ -18,10 +18,19 @@ fn series<const HALF: usize>(x: f64x4, coefficients: [[f64; 2]; HALF]) -> f64x4 
 /// e^-x for x >= 0, with x capped at 700.
 #[inline(always)]
 pub fn decay(x: f64x4) -> f64x4 {
+    decay_and_loss(x).0
+}
+
+/// [`decay`], and 1 - e^-x without cancellation.
+#[inline(always)]
+pub fn decay_and_loss(x: f64x4) -> (f64x4, f64x4) {
+    /// Of (e^r - 1)/r: 1/1!, 1/2!, ...
     const INVERSE_FACTORIALS: [[f64; 2]; 7] = {
-        let (mut all, mut k, mut factorial) = ([[1.0; 2]; 7], 1, 1.0);
+        let mut all = [[1.0; 2]; 7];
+        let mut factorial = 1.0;
+        let mut k = 0;
         while k < 14 {
-            factorial *= k as f64;
+            factorial *= (k + 1) as f64;
             all[k / 2][k % 2] = 1.0 / factorial;
             k += 1;
         }
@@ -36,7 +45,9 @@ pub fn decay(x: f64x4) -> f64x4 {
     let shifted = x * -LOG2_E + ROUNDER;
     let power = shifted - ROUNDER;
     let scale: f64x4 = cast((cast::<_, i64x4>(shifted) + i64x4::splat(1023)) << 52);
-    scale * series((power * -LN_2_HEAD - x) - power * LN_2_TAIL, INVERSE_FACTORIALS)
+    let reduced = (power * -LN_2_HEAD - x) - power * LN_2_TAIL;
+    let rest = scale * reduced * series(reduced, INVERSE_FACTORIALS);
+    (scale + rest, (f64x4::ONE - scale) - rest)
 }
 
 /// atanh z for |z| <= 1/3.

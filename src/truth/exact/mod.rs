@@ -7,11 +7,10 @@ mod plan;
 mod transfer;
 mod transfer_step;
 
-pub use plan::{Engine, Plan, check_reach};
+pub use plan::{Engine, Plan, check_reach, expected_cost};
 
 use crate::Result;
-use crate::model::Model;
-use crate::model::couplings::Disorder;
+use crate::model::{Disorder, Model};
 use crate::numeric::pace::Progress;
 
 /// How much to compute. Each includes the one before.
@@ -53,12 +52,7 @@ struct Moments<'a> {
     pairs: &'a mut [f64],
 }
 
-/// log Z and the magnetisations of one sample, with `fields` added to h site by site.
-pub async fn exact(
-    model: &Model,
-    disorder: Disorder,
-    fields: Option<Vec<f64>>,
-    progress: Progress<'_>,
-) -> Result<Exact> {
-    Plan::new(model.profile()).await?.sample(model, disorder, fields, progress).await
+/// log Z and the magnetisations of one sample.
+pub async fn exact(model: &Model, disorder: Disorder, progress: Progress<'_>) -> Result<Exact> {
+    Plan::new(model.profile()).await?.sample(model.sample(disorder), progress).await
 }

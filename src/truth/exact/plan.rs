@@ -3,14 +3,13 @@
 use super::ordering::{Ordering, folded, narrowest};
 use super::{Banded, Exact, Moments, Want, enumeration, transfer};
 use crate::error::{Error, Result};
-use crate::model::Model;
-use crate::model::couplings::Disorder;
+use crate::model::Sample;
+use crate::model::cost::{Cost, Work};
 use crate::model::limits::{MOST_EXACT_BITS, WIDEST_TRANSFER, reserve};
 use crate::model::neighbours::Neighbours;
 use crate::model::profile::{Profile, Recipe, Structure};
 use crate::numeric::pace::Progress;
 use crate::numeric::sums::Compensated;
-use crate::truth::site_fields;
 
 /// A structured profile with more pairs than this is a lattice or a dense block, which no order makes narrow.
 const MOST_PAIRS_TO_ORDER: u64 = 1 << 21;
@@ -64,6 +63,22 @@ pub fn check_reach(recipe: &Recipe) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Of the magnetisations, as far as a recipe tells. A profile whose width is unknown until it is ordered counts as
+/// a path, so this is then too low. One that is out of reach costs nothing, since it is refused.
+pub fn expected_cost(recipe: &Recipe) -> Cost {
+    let n = recipe.n();
+    let width = match *recipe {
+        Recipe::Band { half_width, ring, .. } => half_width * if ring { 2 } else { 1 },
+        Recipe::BipartiteBand { neighbours, .. } => neighbours - 1,
+        Recipe::Sk { .. } | Recipe::Blocks { .. } => n - 1,
+        _ => transfer::NARROWEST,
+    };
+    let by_transfer = (width <= WIDEST_TRANSFER).then(|| transfer::cost(n, width));
+    let by_enumeration = (2..=MOST_EXACT_BITS).contains(&n).then(|| enumeration::cost(n));
+    let nanoseconds = by_transfer.into_iter().chain(by_enumeration).reduce(f64::min);
+    nanoseconds.map_or_else(Cost::default, |nanoseconds| recipe.size().cost(Work::Exact { nanoseconds }))
 }
 
 /// The widths that the first row needs in the given and the folded order. For a band or a ring, no row needs more.
@@ -135,11 +150,6 @@ impl Plan {
         self.pieces.iter().map(Piece::cost).sum()
     }
 
-    /// Whether a reader would wait for it: about two seconds at most.
-    pub fn is_quick(&self) -> bool {
-        self.cost() < 2e9
-    }
-
     /// Whether every pair has a slot, coupled or not.
     pub fn holds_every_pair(&self) -> bool {
         self.pieces[0].n == self.places.len() && self.pieces[0].n <= self.pieces[0].width + 1
@@ -154,25 +164,18 @@ impl Plan {
     }
 
     /// A sample's W, by slot.
-    pub async fn couplings(&self, model: &Model, disorder: Disorder) -> Result<Vec<f64>> {
+    pub async fn couplings(&self, sample: Sample<'_>) -> Result<Vec<f64>> {
         let mut couplings = reserve(self.slots)?;
         couplings.resize(self.slots as usize, 0.0);
-        disorder
-            .visit_all(model, &mut |batch| batch.entries().for_each(|(i, j, value)| couplings[self.slot(i, j)] = value))
+        sample
+            .visit_all(&mut |batch| batch.entries().for_each(|(i, j, value)| couplings[self.slot(i, j)] = value))
             .await?;
         Ok(couplings)
     }
 
-    /// [`super::exact`], for a model of this plan's profile.
-    pub async fn sample(
-        &self,
-        model: &Model,
-        disorder: Disorder,
-        fields: Option<Vec<f64>>,
-        progress: Progress<'_>,
-    ) -> Result<Exact> {
-        let fields = site_fields(model, fields)?;
-        Ok(self.solve(&self.couplings(model, disorder).await?, &fields, Want::Magnetisations, progress).await)
+    /// [`super::exact`], for a sample of this plan's profile.
+    pub async fn sample(&self, sample: Sample<'_>, progress: Progress<'_>) -> Result<Exact> {
+        Ok(self.solve(&self.couplings(sample).await?, &sample.fields(), Want::Magnetisations, progress).await)
     }
 
     /// `couplings` are by slot and `fields` by site.

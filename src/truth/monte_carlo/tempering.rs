@@ -1,4 +1,4 @@
-//! Parallel tempering. Each lane is its own ladder of replicas, from free spins up to the full W,
+//! Parallel tempering. Each lane is its own ladder of replicas, from free spins up to the Gibbs measure,
 //! so the chains stay independent of each other.
 
 use bytemuck::cast;
@@ -6,10 +6,11 @@ use wide::f32x16;
 
 use super::Budget;
 use super::heat_bath::{Chains, HeatBath};
-use super::tally::Sums;
+use super::tally::Tallies;
 use crate::Result;
 use crate::numeric::kernels::LANES;
-use crate::numeric::random::{Draws, Key, Purpose};
+use crate::numeric::pace::yield_if_due;
+use crate::numeric::random::Draws;
 use crate::numeric::statistics::{mean, variance};
 
 const MOST_RUNGS: usize = 48;
@@ -17,97 +18,124 @@ const MOST_RUNGS: usize = 48;
 const MOST_SPINS: usize = 1 << 23;
 /// The gap between rungs, in standard deviations of the energy. About 40% of swaps then succeed.
 const GAP: f64 = 1.2;
+/// Scattered chains turn no cluster for this many sweeps: the turn of the whole would just undo the scattering.
+const SWEEPS_BEFORE_CLUSTERS: usize = 3;
 
-/// Factors on W from 0 to 1, spaced by a short pilot run. `None` if replicas could not cross so many in the budget.
-pub async fn choose_rungs(bath: &HeatBath, budget: Budget) -> Result<Option<Vec<f64>>> {
+/// What a few sweeps at one inverse temperature show of the energy.
+#[derive(Clone, Copy)]
+struct Pilot {
+    beta: f64,
+    energy: f64,
+    spread: f64,
+}
+
+async fn pilot(bath: &HeatBath, chains: &mut Chains, beta: f64) -> Pilot {
+    let mut energies = Vec::new();
+    for sweep in 0..8 {
+        bath.sweep(chains, beta, None).await;
+        bath.flip_clusters(chains, beta).await;
+        energies.extend(if sweep >= 4 { &chains.energies[..] } else { &[] });
+    }
+    Pilot { beta, energy: mean(&energies).value, spread: variance(&energies).sqrt() }
+}
+
+/// Inverse temperatures from 0 to 1. `None` if replicas could not cross so many in the budget.
+pub async fn choose_rungs(bath: &HeatBath, budget: Budget, draws: &mut Draws) -> Result<Option<Vec<f64>>> {
     let most = MOST_RUNGS.min(budget.sweeps.isqrt()).min(MOST_SPINS / bath.n());
-    let mut pilot = Chains::new(bath, &mut Key::new(budget.seed, Purpose::Chains, 0, 0).draws()).await?;
-    let mut measure = async |factor: f64| {
-        let mut energies = Vec::new();
-        for sweep in 0..8 {
-            bath.sweep(&mut pilot, factor, None).await;
-            energies.extend(if sweep >= 4 { &pilot.energies[..] } else { &[] });
-        }
-        (mean(&energies).value, variance(&energies).sqrt())
-    };
-    let (mut rungs, mut factor, (mut energy, mut spread)) = (vec![0.0], 0.0f64, measure(0.0).await);
-    while factor < 1.0 && rungs.len() <= most {
+    let mut chains = Chains::new(bath, draws).await?;
+    let mut rungs = vec![0.0];
+    let mut last = pilot(bath, &mut chains, 0.0).await;
+    while last.beta < 1.0 && rungs.len() <= most {
         // Frozen chains all have one energy, which would suggest a leap that no swap survives.
-        let gap = if factor == 0.0 { (GAP / spread).min(0.5) } else { (GAP / spread).clamp(0.02 * factor, factor) };
-        let (from, before) = (factor, energy);
-        factor = (factor + gap).min(1.0);
-        (energy, spread) = measure(factor).await;
+        let gap = match last.beta == 0.0 {
+            true => (GAP / last.spread).min(0.5),
+            false => (GAP / last.spread).clamp(0.02 * last.beta, last.beta),
+        };
+        let next = pilot(bath, &mut chains, (last.beta + gap).min(1.0)).await;
         // If the energy jumped on the way, as it does at a transition, the step is split.
-        let parts = (((factor - from) * (energy - before).abs()).sqrt() / GAP).round().clamp(1.0, most as f64 + 1.0);
-        rungs.extend((0..parts as usize).rev().map(|k| factor - (factor - from) * k as f64 / parts));
+        let width = next.beta - last.beta;
+        let parts = ((width * (next.energy - last.energy).abs()).sqrt() / GAP).round().clamp(1.0, most as f64 + 1.0);
+        rungs.extend((0..parts as usize).rev().map(|k| next.beta - width * k as f64 / parts));
+        last = next;
     }
     Ok((rungs.len() <= most).then_some(rungs))
+}
+
+struct Replica {
+    beta: f64,
+    chains: Chains,
+    /// Whether each lane's state has been at the first rung.
+    has_been_free: [bool; LANES],
 }
 
 /// With a single rung, this is a plain chain.
 pub struct Ladder<'a> {
     bath: &'a HeatBath,
-    rungs: &'a [f64],
-    replicas: Vec<Chains>,
-    /// Whether the state at each rung and lane has been at the first rung.
-    has_been_free: Vec<[bool; LANES]>,
-    has_travelled: [bool; LANES],
-    draws: Draws,
+    replicas: Vec<Replica>,
+    has_crossed: [bool; LANES],
+    draws: &'a mut Draws,
     sweeps: usize,
 }
 
 impl<'a> Ladder<'a> {
-    pub async fn new(bath: &'a HeatBath, rungs: &'a [f64], coldest: Chains, mut draws: Draws) -> Result<Self> {
+    pub async fn new(bath: &'a HeatBath, rungs: &[f64], coldest: Chains, draws: &'a mut Draws) -> Result<Self> {
         let mut replicas = Vec::new();
-        for _ in 1..rungs.len() {
-            replicas.push(Chains::new(bath, &mut draws).await?);
+        for &beta in &rungs[..rungs.len() - 1] {
+            replicas.push(Replica { beta, chains: Chains::new(bath, draws).await?, has_been_free: [false; LANES] });
         }
-        replicas.push(coldest);
-        let has_been_free = vec![[false; LANES]; rungs.len()];
-        Ok(Self { bath, rungs, replicas, has_been_free, has_travelled: [false; LANES], draws, sweeps: 0 })
+        replicas.push(Replica { beta: 1.0, chains: coldest, has_been_free: [false; LANES] });
+        Ok(Self { bath, replicas, has_crossed: [false; LANES], draws, sweeps: 0 })
     }
 
-    /// The replicas with the full W.
+    /// The chains that sample the Gibbs measure.
     pub fn coldest(&mut self) -> &mut Chains {
-        self.replicas.last_mut().expect("at least one rung")
+        &mut self.replicas.last_mut().expect("at least one rung").chains
     }
 
-    /// Whether a state has come all the way up in each of the first `lanes` ladders.
-    pub fn has_travelled(&self, lanes: usize) -> bool {
-        self.has_travelled[..lanes].iter().all(|&has| has)
+    pub fn sweeps(&self) -> usize {
+        self.sweeps
+    }
+
+    /// Whether a state has come all the way up every ladder.
+    pub fn has_crossed(&self) -> bool {
+        self.has_crossed.iter().all(|&has| has)
     }
 
     /// Sweeps every replica, measuring the coldest, then offers swaps to even and odd neighbours in turn.
-    pub async fn sweep(&mut self, mut sums: Option<&mut Sums>) {
-        for (replica, &factor) in self.replicas.iter_mut().zip(self.rungs).rev() {
-            self.bath.sweep(replica, factor, sums.take()).await;
-        }
-        self.has_been_free[0] = [true; LANES];
-        (self.sweeps % 2..self.rungs.len() - 1).step_by(2).for_each(|rung| self.swap(rung));
-        let arrived = self.has_been_free[self.rungs.len() - 1];
-        self.has_travelled.iter_mut().zip(arrived).for_each(|(has, arrived)| *has |= arrived);
-        self.sweeps += 1;
-    }
-
-    fn swap(&mut self, rung: usize) {
-        let ([warm, cold], [warm_free, cold_free]) =
-            (&mut self.replicas[rung..rung + 2], &mut self.has_been_free[rung..rung + 2])
-        else {
-            return;
-        };
-        let mut accepted = [0u32; LANES];
-        for (lane, accepted) in accepted.iter_mut().enumerate() {
-            let gain = (self.rungs[rung + 1] - self.rungs[rung]) * (warm.energies[lane] - cold.energies[lane]);
-            if self.draws.uniform() < libm::exp(gain) {
-                *accepted = u32::MAX;
-                std::mem::swap(&mut warm.energies[lane], &mut cold.energies[lane]);
-                std::mem::swap(&mut warm_free[lane], &mut cold_free[lane]);
+    pub async fn sweep(&mut self, tallies: &mut Tallies) {
+        let mut measuring = Some(&mut *tallies);
+        for Replica { beta, chains, .. } in self.replicas.iter_mut().rev() {
+            self.bath.sweep(chains, *beta, measuring.take()).await;
+            if self.sweeps >= SWEEPS_BEFORE_CLUSTERS {
+                self.bath.flip_clusters(chains, *beta).await;
             }
         }
-        let mask: f32x16 = cast(accepted);
-        for (warm, cold) in warm.spins.iter_mut().zip(&mut cold.spins) {
-            let difference = (*warm ^ *cold) & mask;
-            (*warm, *cold) = (*warm ^ difference, *cold ^ difference);
+        tallies.end_sweep();
+        self.replicas[0].has_been_free = [true; LANES];
+        for [warm, cold] in self.replicas[self.sweeps % 2..].as_chunks_mut().0 {
+            swap(warm, cold, self.draws);
+            yield_if_due(400 + 3 * self.bath.n()).await;
         }
+        let top = self.replicas.last().expect("at least one rung");
+        self.has_crossed.iter_mut().zip(top.has_been_free).for_each(|(has, arrived)| *has |= arrived);
+        self.sweeps += 1;
+    }
+}
+
+fn swap(warm: &mut Replica, cold: &mut Replica, draws: &mut Draws) {
+    let mut accepted = [0u32; LANES];
+    for (lane, accepted) in accepted.iter_mut().enumerate() {
+        let gain = (cold.beta - warm.beta) * (warm.chains.energies[lane] - cold.chains.energies[lane]);
+        if gain >= 0.0 || draws.uniform() < libm::exp(gain) {
+            *accepted = u32::MAX;
+            std::mem::swap(&mut warm.chains.energies[lane], &mut cold.chains.energies[lane]);
+            std::mem::swap(&mut warm.has_been_free[lane], &mut cold.has_been_free[lane]);
+        }
+    }
+    let mask: f32x16 = cast(accepted);
+    for (warm, cold) in warm.chains.spins.iter_mut().zip(&mut cold.chains.spins) {
+        let difference = (*warm ^ *cold) & mask;
+        *warm ^= difference;
+        *cold ^= difference;
     }
 }

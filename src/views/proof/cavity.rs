@@ -1,129 +1,155 @@
 //! `cavity`: the mean squares that Lemmas 6, 7 and 8 bound, against K, and one sample's covariances.
 
-use super::without_rounding;
-use crate::Result;
-use crate::experiments::cavity::mean_squares;
+use crate::experiments::average::{Curve, Measured};
+use crate::experiments::cavity::{CavitySquares, Covariances, Squares};
 use crate::experiments::family::Family;
-use crate::experiments::interpolation::Interpolation;
 use crate::figure::heatmap::Colours;
 use crate::figure::{Axis, Figure, Heatmap, Ink, Style};
-use crate::numeric::means::MeanTable;
-use crate::numeric::statistics::Estimate;
-use crate::settings::{H, LAW, Number, Parameter, SEED, Settings, T};
-use crate::truth::exact::{Plan, Want};
+use crate::settings::model::{Conditions, SEED};
+use crate::settings::{parameters, real};
+use crate::tasks::{Outcomes, Tasks, Ticket};
 use crate::views::Report;
-use crate::views::averages::{PROVED_SLOPES, measured, samples, slope_line};
-use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
+use crate::views::averages::{PROVED_SLOPES, SAMPLES, measured, slope_line};
+use crate::views::claims::{Verdict, uncoupled, unless};
+use crate::views::view::View;
+use crate::{Disorder, Result};
 
 const SITES: usize = 96;
 /// The sites that are measured, far from both ends.
 const CENTRE: std::ops::Range<usize> = 44..52;
-const NEIGHBOURS: [usize; 5] = [4, 8, 12, 16, 24];
+const NEIGHBOURS: [usize; 5] = [4, 8, 12, 16, WIDEST];
+const WIDEST: usize = 24;
 const PICTURED_NEIGHBOURS: usize = 16;
 
-/// Each mean square's name in `values`, its label, its colour, and the slope that is proved for it.
-const SQUARES: [(&str, &str, Ink, &str); 4] = [
-    ("covariance", "covariance", Ink::Blue, "−1"),
-    ("cavity", "cavity equation", Ink::Purple, "−1"),
-    ("removal", "removing a spin", Ink::Orange, "−1"),
-    ("overlap", "overlap", Ink::Red, "−1/2"),
+struct Quantity {
+    /// In `values`.
+    name: &'static str,
+    label: &'static str,
+    ink: Ink,
+    of: fn(&Squares) -> f64,
+}
+
+/// Quantities that share a figure, and a bound that falls like a power of K.
+struct Group {
+    title: &'static str,
+    axis: &'static str,
+    proved_slope: f64,
+    bound: &'static str,
+    quantities: &'static [Quantity],
+}
+
+const GROUPS: [Group; 2] = [
+    Group {
+        title: "One spin's effect on another (Lemmas 6, 7)",
+        axis: "mean square",
+        proved_slope: -1.0,
+        bound: "bound: slope −1 as $K$ → ∞",
+        quantities: &[
+            Quantity { name: "covariance", label: "covariance", ink: Ink::Blue, of: |squares| squares.covariance },
+            Quantity { name: "cavity", label: "cavity equation", ink: Ink::Purple, of: |squares| squares.cavity },
+            Quantity { name: "removal", label: "removing a spin", ink: Ink::Orange, of: |squares| squares.removal },
+        ],
+    },
+    Group {
+        title: "The overlap's spread (Lemma 8)",
+        axis: "mean $(R_{12}(i) − q_i)^2$",
+        proved_slope: -0.5,
+        bound: "bound: slope −1/2 as $K$ → ∞",
+        quantities: &[Quantity { name: "overlap", label: "overlap", ink: Ink::Red, of: |squares| squares.overlap }],
+    },
 ];
 
-pub struct Cavity;
+parameters! {
+    pub struct Settings {
+        conditions: Conditions = Conditions::read,
+        /// How far along Guerra's interpolation: 0 is independent spins, and 1 the model itself.
+        u: f64 = real(0.0, 1.0).or(1.0).slider(0.0, 1.0, 0.05).main().label("interpolation $u$"),
+        seed: u32 = SEED,
+        samples: usize = SAMPLES.or(200.0),
+    }
+}
 
-impl Survey for Cavity {
+pub struct Cavity {
+    settings: Settings,
+    verdict: Verdict,
+    covariances: Ticket<Vec<f64>>,
+    squares: Curve<Squares>,
+}
+
+impl View for Cavity {
     const NAME: &str = "cavity";
     const TITLE: &str = "The cavity estimates";
-    const PARAMETERS: &[Parameter] = &[
-        T,
-        H,
-        Number::real(0.0, 1.0).or(1.0).slider(0.0, 1.0, 0.05).named(
-            "u",
-            "interpolation $u$",
-            "How far along Guerra's interpolation: 0 is independent spins, and 1 the model itself.",
-        ),
-        LAW,
-        SEED,
-        samples(200),
-    ];
 
-    fn points(settings: &Settings, agenda: &mut Agenda) -> Result<()> {
-        agenda.once("picture", &[]);
+    type Settings = Settings;
+
+    fn plan(settings: Settings, tasks: &mut Tasks) -> Result<Self> {
+        let Settings { conditions, u, seed, samples } = settings;
+        let model = |k: usize| conditions.on(Family::Band.recipe(k, SITES));
         // The widest band costs most and varies least.
-        agenda.add("band", &[], &NEIGHBOURS, &|k| settings.whole("samples") / if k > 16 { 4 } else { 1 });
-        Ok(())
+        let at = |k: usize| {
+            (CavitySquares { model: model(k), u, centre: CENTRE }, samples / if k == WIDEST { 4 } else { 1 })
+        };
+        Ok(Self {
+            verdict: Verdict::plan(tasks, model(WIDEST)),
+            covariances: tasks.add(Covariances {
+                model: model(PICTURED_NEIGHBOURS),
+                u,
+                disorder: Disorder::new(seed, 0),
+            }),
+            squares: Curve::plan(tasks, unless(uncoupled(conditions.t), &NEIGHBOURS), seed, &at),
+            settings,
+        })
     }
 
-    async fn measure(Batch { part, size, settings, samples }: Batch, table: &mut Table) -> Result<()> {
-        let is_picture = part == "picture";
-        let model =
-            settings.model(Family::Band.profile(if is_picture { PICTURED_NEIGHBOURS } else { size }, SITES).await?)?;
-        let path = Interpolation::new(&model, &MeanTable::new(model.h()), Plan::new(model.profile()).await?).await?;
-        for sample in samples {
-            let gibbs = path.at(&path.sample(settings.seed(), sample).await?, settings.number("u"));
-            if !is_picture {
-                table.push(&mean_squares(&path, &gibbs, CENTRE).await.map(without_rounding));
-                continue;
+    fn report(&self, outcomes: Outcomes, report: &mut Report) {
+        const INDEPENDENT: &str = "At $u$ = 0 the spins are independent, so only the overlap fluctuates.";
+        let Settings { conditions, u, .. } = self.settings;
+        let is_proven = self.verdict.show_at(WIDEST, outcomes, report);
+        let points = self.squares.points(outcomes);
+        let against_k = |title: &str, y| Figure::new(title, Axis::sizes("neighbours $K$", &NEIGHBOURS), y);
+        let mut scaled = against_k("The same, times $K$", Axis::linear("$K$ × mean square").from(0.0));
+        for Group { title, axis, proved_slope, bound, quantities } in GROUPS {
+            let mut figure = against_k(title, Axis::log(axis));
+            for &Quantity { name, label, ink, of } in quantities {
+                let means = points.means(&of);
+                report.estimates(name, &means);
+                if means.iter().all(|(_, y)| y.value == 0.0) {
+                    continue;
+                }
+                report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &means);
+                let is_first = figure.series.is_empty();
+                figure.series.push(measured(label, Style::Dots, ink, &means));
+                figure.series.extend(
+                    is_proven
+                        .then(|| slope_line(bound, Style::Thin, Ink::Green, proved_slope, &means).listed(is_first)),
+                );
+                let times_k: Measured = means.iter().map(|&(k, y)| (k, y.times(k))).collect();
+                scaled.series.push(measured(label, Style::Joined, ink, &times_k));
             }
-            let m = gibbs.solve(Want::Magnetisations).await.m;
-            for i in 0..SITES {
-                let mut row = gibbs.covariances(i, &m).await;
-                row.iter_mut().for_each(|value| *value = without_rounding(*value * *value).sqrt().copysign(*value));
-                row[i] = f64::NAN;
-                table.push(&row);
-            }
+            report.figures.push(if u == 0.0 { figure.or_say(INDEPENDENT) } else { figure });
         }
-        Ok(())
-    }
 
-    fn draw(settings: &Settings, findings: &Findings, report: &mut Report) {
-        let is_proven = report.hypothesis(settings, 1.0);
-        if report.is_uncoupled(settings) {
-            return;
-        }
-        let figure = |title: &str, y| Figure::new(title, Axis::sizes("neighbours $K$", &NEIGHBOURS), y);
-        let mut figures = [
-            figure("Lemmas 6 and 7", Axis::log("mean square")),
-            figure("Lemma 8", Axis::log("mean $(R_{12}(i) − q_i)^2$")),
-            figure("The same, times $K$", Axis::linear("$K$ × mean square").from(0.0)),
-        ];
-        let mut has_slope_line = [false; 2];
-        for (column, (name, label, ink, proved)) in SQUARES.into_iter().enumerate() {
-            let (points, panel) = (findings.means("band", column), column / 3);
-            report.estimates(name, &points);
-            if points.iter().all(|(_, y)| y.value == 0.0) {
-                continue;
-            }
-            let proved = if is_proven { format!(" (proved {proved})") } else { String::new() };
-            report.slope(&format!("{name}Slope"), &format!("{label}{proved}: slope"), &points);
-            figures[panel].series.push(measured(label, Style::Dots, ink, &points));
-            if is_proven {
-                let (label, slope) = [("proved slope −1", -1.0), ("proved slope −1/2", -0.5)][panel];
-                let is_first = !std::mem::replace(&mut has_slope_line[panel], true);
-                figures[panel].series.push(slope_line(label, Style::Thin, Ink::Green, slope, &points).listed(is_first));
-            }
-            let scaled: Vec<(f64, Estimate)> = points.iter().map(|&(k, y)| (k, y.times(k))).collect();
-            figures[2].series.push(measured(label, Style::Joined, ink, &scaled));
-        }
-        let axis = |label: &str| Axis::whole(label).from(-0.5).to(SITES as f64 - 0.5);
+        let sites = |label: &str| Axis::whole(label).from(-0.5).to(SITES as f64 - 0.5);
         let mut picture =
-            Figure::new("One sample's covariances, $K$ = 16", axis("site $j$"), axis("site $i$").reversed());
-        picture.heatmap = findings.once("picture").map(|table| Heatmap {
+            Figure::new("One sample's covariances, $K$ = 16", sites("site $j$"), sites("site $i$").reversed());
+        picture.heatmap = outcomes.get(&self.covariances).map(|values| Heatmap {
             label: "$m_{ij}$".into(),
             colours: Colours::Signed,
             columns: SITES,
-            values: table.rows().flatten().copied().collect(),
+            values,
             cells: [(-0.5, 1.0); 2],
         });
-        report.figures = figures.into_iter().chain([picture]).collect();
+        report.figures.extend([scaled, if u == 0.0 { picture.blank(INDEPENDENT) } else { picture }]);
+
         report.note("Exact, at the central sites of open bands of 96 sites; covariances and removals are between neighbours. Bars are one standard error.");
         if is_proven {
             report.note(PROVED_SLOPES);
         }
-        if settings.number("u") == 0.0 {
-            report.note("At $u$ = 0 the spins are independent, so only the overlap fluctuates.");
-        } else if settings.number("u") == 1.0 && settings.number("h") == 0.0 {
+        if u == 0.0 {
+            report.note(INDEPENDENT);
+        } else if u == 1.0 && conditions.h == 0.0 {
             report.note("At $h$ = 0 every magnetisation is 0, so Lemma 7 holds exactly and is not drawn.");
         }
+        report.blank_if(uncoupled(conditions.t));
     }
 }

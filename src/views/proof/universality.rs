@@ -2,24 +2,54 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use crate::experiments::amp_error::final_errors;
+use crate::experiments::amp_error::{ByMethod, FinalErrors};
+use crate::experiments::average::Curve;
 use crate::experiments::family::Family;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
-use crate::settings::{H, LAWS, Parameter, SEED, Settings, T};
+use crate::record::Word;
+use crate::settings::model::{Conditions, H, SEED, T};
+use crate::settings::parameters;
+use crate::tasks::{Outcomes, Tasks};
 use crate::views::Report;
-use crate::views::amp_error::BAND_LENGTH;
-use crate::views::averages::{measured, samples};
-use crate::views::methods::ITERATIONS;
-use crate::views::survey::{Agenda, Batch, Findings, Survey, Table};
-use crate::{Law, Method, Model, Result};
+use crate::views::averages::{SAMPLES, measured};
+use crate::views::claims::{trivial, unless};
+use crate::views::methods::{BAND_LENGTH, ERROR_AXIS, ITERATIONS};
+use crate::views::view::View;
+use crate::{Law, Method, Result};
 
 const NEIGHBOURS: [usize; 4] = [4, 8, 16, 24];
 /// The K at which the laws are compared by their fourth moments.
-const COMPARED: usize = 16;
-/// For each of [`Law::ALL`]: its colour and E z^4.
-const TRAITS: [(Ink, f64); 4] = [(Ink::Blue, 3.0), (Ink::Green, 1.0), (Ink::Orange, 1.8), (Ink::Red, 6.0)];
+const COMPARED: f64 = 16.0;
 
-pub struct Universality;
+parameters! {
+    pub struct Settings {
+        t: f64 = T,
+        h: f64 = H,
+        seed: u32 = SEED,
+        n: usize = BAND_LENGTH,
+        iterations: usize = ITERATIONS,
+        samples: usize = SAMPLES.or(100.0),
+    }
+}
+
+fn ink(law: Law) -> Ink {
+    match law {
+        Law::Gaussian => Ink::Blue,
+        Law::Rademacher => Ink::Green,
+        Law::Uniform => Ink::Orange,
+        Law::Laplace => Ink::Red,
+    }
+}
+
+/// E z^4.
+fn fourth_moment(law: Law) -> f64 {
+    match law {
+        Law::Gaussian => 3.0,
+        Law::Rademacher => 1.0,
+        Law::Uniform => 1.8,
+        Law::Laplace => 6.0,
+    }
+}
 
 /// P(z <= x).
 fn distribution(law: Law, x: f64) -> f64 {
@@ -32,54 +62,49 @@ fn distribution(law: Law, x: f64) -> f64 {
     if x < 0.0 { beyond / 2.0 } else { 1.0 - beyond / 2.0 }
 }
 
-impl Survey for Universality {
+pub struct Universality {
+    excuse: Option<&'static str>,
+    errors: Vec<(Law, Curve<ByMethod>)>,
+}
+
+impl View for Universality {
     const NAME: &str = "universality";
     const TITLE: &str = "Other laws for the couplings";
-    const PARAMETERS: &[Parameter] = &[T, H, SEED, BAND_LENGTH, ITERATIONS, samples(100)];
 
-    fn points(settings: &Settings, agenda: &mut Agenda) -> Result<()> {
-        LAWS.iter().for_each(|(name, _)| agenda.add(name, &[], &NEIGHBOURS, &|_| settings.whole("samples")));
-        Ok(())
+    type Settings = Settings;
+
+    fn plan(Settings { t, h, seed, n, iterations, samples }: Settings, tasks: &mut Tasks) -> Result<Self> {
+        let excuse = trivial(t, h);
+        let curve = |&law: &Law| {
+            let model = |k: usize| Conditions { t, h, law }.on(Family::Band.recipe(k, n));
+            let at = |k: usize| (FinalErrors { model: model(k), methods: &[Method::Amp], iterations }, samples);
+            (law, Curve::plan(tasks, unless(excuse, &NEIGHBOURS), seed, &at))
+        };
+        Ok(Self { excuse, errors: Law::ALL.iter().map(curve).collect() })
     }
 
-    async fn measure(Batch { part, size, settings, samples }: Batch, table: &mut Table) -> Result<()> {
-        let law = Law::ALL[LAWS.iter().position(|law| law.0 == part).expect("a part is a law")];
-        let profile = Family::Band.profile(size, settings.whole("n")).await?;
-        let model = Model::new(profile, settings.number("t"), settings.number("h"))?.with_law(law);
-        let (iterations, keep) = (settings.whole("iterations"), &mut |means: &[f64], _| table.push(means));
-        final_errors(&model, &[Method::Amp], iterations, settings.seed(), samples, keep).await
-    }
-
-    fn draw(settings: &Settings, findings: &Findings, report: &mut Report) {
-        if report.is_trivial(settings) {
-            return;
+    fn report(&self, outcomes: Outcomes, report: &mut Report) {
+        let mut laws = Figure::new(
+            "Four laws of variance 1",
+            Axis::linear("$x$").from(-3.0).to(3.0),
+            Axis::linear("P($z$ ≤ $x$)"),
+        );
+        let mut by_k =
+            Figure::new("AMP's error against $K$", Axis::sizes("neighbours $K$", &NEIGHBOURS), Axis::log(ERROR_AXIS));
+        let moments = Axis::linear("fourth moment E $z^4$").including([1.0, 6.0]);
+        let mut by_moment = Figure::new("The error at $K$ = 16", moments, Axis::linear(ERROR_AXIS).from(0.0));
+        for &(law, ref curve) in &self.errors {
+            let errors = curve.points(outcomes).means(&|row| row.of(Method::Amp).mean);
+            let compared = errors.iter().find(|&&(k, _)| k == COMPARED).map(|&(_, error)| (fourth_moment(law), error));
+            report.estimates(law.name(), &errors);
+            report.slope(&format!("{}Slope", law.name()), &format!("{}: slope", law.label()), &errors);
+            laws.series.push(Series::graph(law.label(), Style::Line, ink(law), [-3.0, 3.0], &|x| distribution(law, x)));
+            by_k.series.push(measured(law.label(), Style::Joined, ink(law), &errors));
+            by_moment.series.push(measured(law.label(), Style::Dots, ink(law), compared.as_slice()));
         }
-        let error = "mean $(m_i − Tanh x_i)^2$";
-        let mut figures = [
-            Figure::new(
-                "Four laws of variance 1",
-                Axis::linear("$x$").from(-3.0).to(3.0),
-                Axis::linear("P($z$ ≤ $x$)"),
-            ),
-            Figure::new("AMP's error against $K$", Axis::sizes("neighbours $K$", &NEIGHBOURS), Axis::log(error)),
-            Figure::new(
-                "The error at $K$ = 16",
-                Axis::linear("fourth moment E $z^4$").including([1.0, 6.0]),
-                Axis::linear(error).from(0.0),
-            ),
-        ];
-        for (index, (name, label)) in LAWS.into_iter().enumerate() {
-            let ((ink, fourth_moment), errors) = (TRAITS[index], findings.means(name, 0));
-            report.estimates(name, &errors);
-            report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &errors);
-            let compared = findings.table(name, COMPARED).map(|table| (fourth_moment, table.mean(0)));
-            figures[0]
-                .series
-                .push(Series::graph(label, Style::Line, ink, [-3.0, 3.0], &|x| distribution(Law::ALL[index], x)));
-            figures[1].series.push(measured(label, Style::Joined, ink, &errors));
-            figures[2].series.push(measured(label, Style::Dots, ink, compared.as_slice()));
-        }
-        report.figures = figures.into();
-        report.note("Open flat bands against their exact magnetisations; bars are one standard error. These are measurements: Theorem 5 covers only the Gaussian law, for $t$ < log 2.");
+        report.is_pending = by_k.is_blank();
+        report.figures = vec![laws, by_k, by_moment];
+        report.note("Open flat bands against their exact magnetisations; bars are one standard error. These are measurements: Theorem 5 covers only the Gaussian law, for $t$ < log 2 and as $K$ grows.");
+        report.blank_if(self.excuse);
     }
 }

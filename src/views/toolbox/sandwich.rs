@@ -1,225 +1,289 @@
 //! `sandwich`: the lecture's four steps from a concentrated free energy to a concentrated observable.
 
-use std::f64::consts::LN_2;
-
 use crate::Result;
-use crate::experiments::perturbed::Perturbed;
+use crate::experiments::average::{Curve, FEWEST, Points, column};
+use crate::experiments::perturbed::{Perturbed, PerturbedLimit, PerturbedSamples};
 use crate::figure::text::fixed;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
+use crate::model::ModelRecipe;
+use crate::model::profile::Recipe;
+use crate::numeric::Tangent;
 use crate::numeric::statistics::spread;
-use crate::settings::{H, Kind, Number, Parameter, SEED, Settings, T};
-use crate::views::averages::{measured, samples, with_error};
-use crate::views::claims::claimed;
-use crate::views::survey::{Agenda, Batch, FEWEST, Findings, Survey, Table};
+use crate::record::words;
+use crate::settings::model::{H, SEED, T};
+use crate::settings::{choice, parameters, real};
+use crate::tasks::{Outcomes, Tasks, Ticket};
+use crate::theory::claim::Regime;
+use crate::views::averages::{SAMPLES, measured, with_error};
+use crate::views::claims::{Verdict, claimed};
+use crate::views::view::View;
 use crate::views::{Report, Tone};
 
 /// Curves have this many points for each step delta, and reach three steps to either side of the centre.
 const PER_STEP: usize = 4;
 const CENTRE: usize = 3 * PER_STEP;
 
-pub struct Sandwich;
+words! {
+    pub enum Example {
+        Spherical = "spherical" as "spiked sphere",
+        Sk = "sk" as "SK",
+        Kink = "kink" as "with a kink",
+    }
+}
 
-/// The model, the name of its perturbation, the places along the curves, and the numbers of spins.
-struct Setup {
-    model: Perturbed,
-    name: &'static str,
+parameters! {
+    pub struct Settings {
+        /// The spiked spherical model; SK, perturbed by its field; or Curie-Weiss in random fields.
+        model: Example = choice().main().label("model"),
+        /// One over the temperature.
+        beta: f64 = real(0.05, 4.0).or(if model == Example::Kink { 2.0 } else { 1.0 }).slider(0.05, 4.0, 0.05)
+            .used_if(model != Example::Sk).label("coldness $β$"),
+        /// What the observable is multiplied by in the energy.
+        lambda: f64 = real(-10.0, 10.0).or(if model == Example::Kink { 0.0 } else { -2.0 }).slider(-4.0, 1.0, 0.02)
+            .used_if(model != Example::Sk).main().label("perturbation $λ$"),
+        t: f64 = T.used_if(model == Example::Sk).main_if(false),
+        h: f64 = H.used_if(model == Example::Sk),
+        /// How far each chord reaches.
+        delta: f64 = real(1e-4, 1.0).or(0.2).log_slider(0.01, 1.0).main().label("step $δ$"),
+        seed: u32 = SEED,
+        samples: usize = SAMPLES.or(100.0),
+    }
+}
+
+/// The free energy at the centre, and three slopes there that concavity puts in rising order.
+#[derive(Clone, Copy)]
+struct Slopes {
+    energy: f64,
+    right_chord: f64,
+    observable: f64,
+    left_chord: f64,
+}
+
+/// What lies a step before the middle of a curve, at it, and a step after, where a step is `stride` points.
+fn around_middle<Item: Copy>(curve: &[Item], stride: usize) -> [Item; 3] {
+    let middle = curve.len() / 2;
+    [curve[middle - stride], curve[middle], curve[middle + stride]]
+}
+
+pub struct Sandwich {
+    example: Example,
+    delta: f64,
+    /// The values of the perturbation along the curves, and the numbers of spins.
     places: Vec<f64>,
     sizes: [usize; 4],
+    /// For SK, whose limit is known only in some regimes.
+    verdict: Option<Verdict>,
+    limit: Ticket<Vec<Tangent>>,
+    /// Many samples at three places, and a few along the whole curve.
+    chords: Curve<Vec<Tangent>>,
+    curves: Curve<Vec<Tangent>>,
 }
 
-fn setup(settings: &Settings) -> Setup {
-    let (beta, lambda) = (settings.number("beta"), settings.number("lambda"));
-    let (model, name, centre, sizes) = match settings.choice("model") {
-        0 => (Perturbed::Spherical { beta }, "λ", lambda, [16, 64, 256, 1024]),
-        1 => (Perturbed::Sk { t: settings.number("t") }, "h", settings.number("h"), [5, 8, 13, 20]),
-        _ => (Perturbed::Kink { beta }, "λ", lambda, [16, 64, 256, 1024]),
-    };
-    let place = |k: usize| centre + (k as f64 - CENTRE as f64) / PER_STEP as f64 * settings.number("delta");
-    Setup { model, name, places: (0..=2 * CENTRE).map(place).collect(), sizes }
-}
-
-/// The slopes of the chords to the right and to the left of the middle one of three values.
-fn chords([before, centre, after]: [f64; 3], delta: f64) -> [f64; 2] {
-    [(after - centre) / delta, (centre - before) / delta]
-}
-
-fn around_centre(values: &[f64]) -> [f64; 3] {
-    [values[CENTRE - PER_STEP], values[CENTRE], values[CENTRE + PER_STEP]]
-}
-
-impl Survey for Sandwich {
+impl View for Sandwich {
     const NAME: &str = "sandwich";
     const TITLE: &str = "Chords trap the derivative";
-    const PARAMETERS: &[Parameter] = &[
-        Kind::Choice(&[("spherical", "spiked sphere"), ("sk", "SK"), ("kink", "with a kink")]).named(
-            "model",
-            "model",
-            "The spiked spherical model; SK, perturbed by its field; or Curie-Weiss in random fields.",
-        ),
-        Number::real(0.05, 4.0)
-            .or(1.0)
-            .slider(0.05, 4.0, 0.05)
-            .named("beta", "coldness $β$", "One over the temperature.")
-            .only_for("model", &["spherical", "kink"])
-            .or_for("model", "kink", 2.0),
-        Number::real(-10.0, 10.0)
-            .or(-2.0)
-            .slider(-4.0, 1.0, 0.02)
-            .named("lambda", "perturbation $λ$", "What the observable is multiplied by in the energy.")
-            .only_for("model", &["spherical", "kink"])
-            .or_for("model", "kink", 0.0),
-        T.only_for("model", &["sk"]),
-        H.only_for("model", &["sk"]),
-        Number::real(1e-4, 1.0).or(0.2).log_slider(0.01, 1.0).named("delta", "step $δ$", "How far each chord reaches."),
-        SEED,
-        samples(100),
-    ];
 
-    fn points(settings: &Settings, agenda: &mut Agenda) -> Result<()> {
-        let sizes = setup(settings).sizes;
-        agenda.once("limit", &["seed"]);
-        agenda.add("slopes", &[], &sizes, &|_| settings.whole("samples"));
-        agenda.add("curves", &[], &[sizes[0], sizes[3]], &|_| FEWEST);
-        Ok(())
-    }
+    type Settings = Settings;
 
-    /// A curve's row ends with its slope at the centre. A row of slopes is U_n, then the three in rising order.
-    async fn measure(Batch { part, size, settings, samples }: Batch, table: &mut Table) -> Result<()> {
-        let Setup { model, places, .. } = setup(&settings);
-        for sample in samples {
-            if part == "slopes" {
-                let at = model.sample(size, settings.seed(), sample, &around_centre(&places)).await?;
-                let [right, left] = chords([at[0][0], at[1][0], at[2][0]], settings.number("delta"));
-                table.push(&[at[1][0], right, at[1][1], left]);
-                continue;
-            }
-            let mut at =
-                if part == "curves" { model.sample(size, settings.seed(), sample, &places).await? } else { Vec::new() };
-            while at.len() < places.len() {
-                at.push(model.limit(places[at.len()]).await?);
-            }
-            table.push(&at.iter().map(|values| values[0]).chain([at[CENTRE][1]]).collect::<Vec<f64>>());
-        }
-        Ok(())
-    }
-
-    fn draw(settings: &Settings, findings: &Findings, report: &mut Report) {
-        let (Setup { model, name, places, sizes }, delta) = (setup(settings), settings.number("delta"));
-        let is_proven = !matches!(model, Perturbed::Sk { t } if t >= LN_2);
-        let (x, n) = (|| Axis::linear(format!("${name}$")), || Axis::sizes("spins $n$", &sizes));
-        let curve = |label: &str, style, ink, values: &[f64]| {
-            Series::new(label, style, ink, places.iter().copied().zip(values.iter().copied()))
+    fn plan(
+        Settings { model: example, beta, lambda, t, h, delta, seed, samples }: Settings,
+        tasks: &mut Tasks,
+    ) -> Result<Self> {
+        let (model, centre) = match example {
+            Example::Spherical => (Perturbed::Spherical { beta }, lambda),
+            Example::Sk => (Perturbed::Sk { t }, h),
+            Example::Kink => (Perturbed::Kink { beta }, lambda),
         };
-        let mut energies = Figure::new("Steps 1 and 2: $U_n$ nears a limit", x(), Axis::linear("free energy $U_n$"));
-        for (size, ink) in [(sizes[0], Ink::Orange), (sizes[3], Ink::Blue)] {
-            for (sample, row) in findings.table("curves", size).iter().flat_map(|table| table.rows()).enumerate() {
-                energies.series.push(
-                    curve(&format!("samples at $n$ = {size}"), Style::Thin, ink, row).faded(0.7).listed(sample == 0),
-                );
-            }
-        }
+        let sizes @ [fewest, .., most] = if example == Example::Sk { [5, 8, 13, 20] } else { [16, 64, 256, 1024] };
+        let places: Vec<f64> =
+            (0..=2 * CENTRE).map(|k| centre + (k as f64 - CENTRE as f64) / PER_STEP as f64 * delta).collect();
+        let at = |n: usize, places: &[f64]| PerturbedSamples { model, n, sizes: places.into() };
+        // The limit is drawn at every place, and the weakest field is the least stable.
+        let weakest = places.iter().map(|place| place.abs()).fold(h.abs(), f64::min);
+        Ok(Self {
+            example,
+            delta,
+            sizes,
+            verdict: (example == Example::Sk)
+                .then(|| Verdict::plan(tasks, ModelRecipe::plain(Recipe::Sk { n: 1_000_000 }, t, weakest))),
+            limit: tasks.add(PerturbedLimit { model, sizes: places.clone() }),
+            chords: Curve::plan(tasks, &sizes, seed, &|n| (at(n, &around_middle(&places, PER_STEP)), samples)),
+            curves: Curve::plan(tasks, &[fewest, most], seed, &|n| (at(n, &places), FEWEST)),
+            places,
+        })
+    }
 
-        let mut one = Figure::new(
-            format!("Step 3: one sample at $n$ = {}", sizes[0]),
-            x(),
-            Axis::linear("$U_n$ less its tangent"),
-        );
-        if let Some(row) = findings.table("curves", sizes[0]).map(Table::row) {
-            let tangent = |place: f64| row[CENTRE] + row[2 * CENTRE + 1] * (place - places[CENTRE]);
-            let bent: Vec<f64> = places.iter().zip(row).map(|(&place, value)| value - tangent(place)).collect();
-            let [right, left] = chords(around_centre(&bent), delta);
-            let straight = |label: &str, ink, slope: f64| {
-                Series::at(label, Style::Thin, ink, &[places[0], places[2 * CENTRE]], &|place| {
-                    slope * (place - places[CENTRE])
-                })
-            };
-            let ends = around_centre(&places).into_iter().zip(around_centre(&bent));
-            one.series = vec![
-                curve("$U_n$", Style::Line, Ink::Orange, &bent),
-                straight("tangent", Ink::Blue, 0.0),
-                straight("right chord", Ink::Red, right),
-                straight("left chord", Ink::Purple, left),
-                Series::new("ends of the chords", Style::Dots, Ink::Text, ends).listed(false),
-            ];
-        }
+    fn report(&self, outcomes: Outcomes, report: &mut Report) {
+        let is_proven = self.verdict.as_ref().is_none_or(|verdict| verdict.show(outcomes, report));
+        let claim = self.verdict.as_ref().and_then(|verdict| verdict.claim(outcomes));
+        let is_unstable = claim.is_some_and(|claim| claim.regime == Regime::Unstable);
+        let limit_style = if is_unstable { Style::Dotted } else { claimed(is_proven) };
+        let limit = outcomes.get(&self.limit);
+        let curves = self.curves.points(outcomes);
+        let by_sample =
+            |(n, rows): (usize, Vec<Vec<Tangent>>)| (n, rows.iter().map(|row| self.slopes(row, 1)).collect());
+        let slopes = Points(self.chords.points(outcomes).0.into_iter().map(by_sample).collect());
+        let limit_slopes = limit.as_ref().map(|limit| self.slopes(limit, PER_STEP));
 
-        let mut slopes = Figure::new("Step 4: the slopes and their limits", n(), Axis::linear("mean slope"));
-        let limit = findings.once("limit").map(Table::row);
-        let limits = limit.map_or([f64::NAN; 3], |row| {
-            let [right, left] = chords(around_centre(row), delta);
-            [right, row[2 * CENTRE + 1], left]
-        });
-        let three = [
-            ("rightChord", "right chord", Ink::Red),
-            ("observable", "observable", Ink::Blue),
-            ("leftChord", "left chord", Ink::Purple),
-        ];
-        for (k, (key, label, ink)) in three.into_iter().enumerate() {
-            let points = findings.means("slopes", k + 1);
-            report.estimates(key, &points);
-            report.number(&format!("{key}Limit"), limits[k]);
-            let ends = [sizes[0] as f64, sizes[3] as f64];
-            slopes.series.push(
-                Series::at(&format!("limit of the {label}"), claimed(is_proven), ink, &ends, &|_| limits[k])
-                    .faded(0.4)
-                    .listed(false),
-            );
-            slopes.series.push(measured(label, Style::Dots, ink, &points));
-        }
-        if let Some(row) = limit {
-            report.number("limit", row[CENTRE]);
-            energies.series.push(curve("limit $u$", claimed(is_proven), Ink::Green, row));
-            match limits[1].is_nan() {
-                true => report.verdict(
+        let mut energies = self.energies(&curves);
+        if let (Some(limit), Some(Slopes { energy, observable, .. })) = (&limit, limit_slopes) {
+            let label = if is_unstable { "formula, not the limit" } else { "limit $u$" };
+            energies.series.push(self.curve(label, limit_style, Ink::Green, limit));
+            report.number("limit", energy);
+            if observable.is_nan() {
+                report.verdict(
                     Tone::Bad,
                     "$u$ has a kink here",
                     "Step 2 fails, so nothing makes the observable concentrate.",
-                ),
-                false => report.readout(
-                    format!("$u′$ = {}", fixed(limits[1], 4)),
+                );
+            } else if !is_unstable {
+                report.readout(
+                    format!("$u′$ = {}", fixed(observable, 4)),
                     "The slope of the limit, which the observable tends to.",
-                ),
+                );
             }
         }
-
-        let mut spreads = Figure::new("Spread over samples", n(), Axis::log("standard deviation"));
-        for (key, label, ink, column) in
-            [("energySpread", "free energy $U_n$", Ink::Orange, 0), ("observableSpread", "observable", Ink::Blue, 2)]
-        {
-            let mut points = findings.estimates("slopes", &|table| spread(&table.column(column)));
-            report.estimates(key, &points);
-            points.retain(|(_, y)| y.value > 1e-13);
-            spreads.series.push(measured(label, Style::Joined, ink, &points));
-        }
-        count_trapped(report, findings, &sizes, delta);
-        report.figures = vec![energies, one, slopes, spreads];
-        report.note(match model {
-            Perturbed::Spherical { .. } => "Spins lie on a sphere of radius √$n$, with the energy ⟨$σ$, $Wσ$⟩ + $λσ_1^2$ for a Gaussian matrix $W$. The observable is the mean of $σ_1^2$/$n$.",
-            Perturbed::Sk { .. } => "The Lab's SK model, with $U_n$ = −(log $Z$)/$n$, so the observable is minus the mean spin. The limit is Corollary 3, which is proved for $t$ < log 2.",
-            Perturbed::Kink { .. } => "Spins ±1 with the energy −(Σ$σ_i$)$^2$/2$n$ + Σ($λ − h_i$)$σ_i$, for Gaussian fields $h_i$ of standard deviation 0.3. The observable is the mean spin.",
+        report.figures = vec![
+            energies,
+            self.one_sample(curves.at(self.sizes[0]).map(|rows| rows[0].as_slice())),
+            self.mean_slopes(&slopes, limit_slopes, limit_style, report),
+            self.spreads(&slopes, report),
+        ];
+        self.count_trapped(&slopes, report);
+        report.note(match self.example {
+            Example::Spherical => "Spins lie on a sphere of radius √$n$, with the energy ⟨$σ$, $Wσ$⟩ + $λσ_1^2$ for a Gaussian matrix $W$. The observable is the mean of $σ_1^2$/$n$.",
+            Example::Sk => "The Lab's SK model, with $U_n$ = −(log $Z$)/$n$, so the observable is minus the mean spin. The curve $u$ is Corollary 3's formula, which is proved to be the limit for $t$ < log 2.",
+            Example::Kink => "Spins ±1 with the energy −(Σ$σ_i$)$^2$/2$n$ + Σ($λ − h_i$)$σ_i$, for Gaussian fields $h_i$ of standard deviation 0.3. The observable is the mean spin.",
         });
-        report.note(
-            "Every sample is solved exactly. Bars are one standard error, and the pale lines of step 4 are the limits.",
-        );
+        report.note("Every sample is solved exactly. Bars are one standard error, and the pale lines of step 4 are the slopes of $u$.");
+        if is_unstable {
+            report.note("At some of the fields drawn, the formula is past its stability threshold, and there it is not the limit.");
+        }
     }
 }
 
-fn count_trapped(report: &mut Report, findings: &Findings, sizes: &[usize], delta: f64) {
-    let (mut trapped, mut total, rounding) = (0, 0, 1e-12 / delta);
-    for row in sizes.iter().filter_map(|&size| findings.table("slopes", size)).flat_map(Table::rows) {
-        trapped += usize::from(row[1] <= row[2] + rounding && row[2] <= row[3] + rounding);
-        total += 1;
+impl Sandwich {
+    fn slopes(&self, curve: &[Tangent], stride: usize) -> Slopes {
+        let [before, centre, after] = around_middle(curve, stride);
+        Slopes {
+            energy: centre.value,
+            right_chord: (after.value - centre.value) / self.delta,
+            observable: centre.slope,
+            left_chord: (centre.value - before.value) / self.delta,
+        }
     }
-    report.number("trapped", trapped as f64);
-    report.number("samples", f64::from(total));
-    if let Some(&(n, observable)) = findings.means("slopes", 2).last() {
-        report.readout(
-            format!("mean observable {} at $n$ = {n}", with_error(observable)),
-            "Its mean over samples, with one standard error.",
+
+    fn perturbation_axis(&self) -> Axis {
+        Axis::linear(if self.example == Example::Sk { "field $h$" } else { "perturbation $λ$" })
+    }
+
+    fn sizes_axis(&self) -> Axis {
+        Axis::sizes("spins $n$", &self.sizes)
+    }
+
+    fn curve(&self, label: &str, style: Style, ink: Ink, curve: &[Tangent]) -> Series {
+        Series::new(label, style, ink, self.places.iter().zip(curve).map(|(&place, point)| (place, point.value)))
+    }
+
+    fn energies(&self, curves: &Points<Vec<Tangent>>) -> Figure {
+        let mut figure = Figure::new(
+            "Steps 1 and 2: $U_n$ nears a limit",
+            self.perturbation_axis(),
+            Axis::linear("free energy $U_n$"),
         );
-        report.readout(
-            format!("between the chords in {trapped} of {total} samples"),
-            "Concavity puts it there in every sample.",
-        );
+        for (n, samples) in &curves.0 {
+            let ink = if *n == self.sizes[0] { Ink::Orange } else { Ink::Blue };
+            for (number, sample) in (1..).zip(samples) {
+                let label =
+                    if number == 1 { format!("samples at $n$ = {n}") } else { format!("sample {number} at $n$ = {n}") };
+                figure.series.push(self.curve(&label, Style::Thin, ink, sample).faded(0.7).listed(number == 1));
+            }
+        }
+        figure
+    }
+
+    fn one_sample(&self, sample: Option<&[Tangent]>) -> Figure {
+        let title = format!("Step 3: one sample at $n$ = {}", self.sizes[0]);
+        let figure = Figure::new(title, self.perturbation_axis(), Axis::linear("$U_n$ less its tangent"));
+        let Some(sample) = sample else { return figure };
+        let Slopes { energy, right_chord, observable, left_chord } = self.slopes(sample, PER_STEP);
+        let centre = self.places[CENTRE];
+        let less_tangent =
+            |(&place, point): (&f64, &Tangent)| (place, point.value - energy - observable * (place - centre));
+        let bent: Vec<(f64, f64)> = self.places.iter().zip(sample).map(less_tangent).collect();
+        let ends = [self.places[0], self.places[2 * CENTRE]];
+        let straight = |label: &str, ink, slope: f64| {
+            Series::at(label, Style::Thin, ink, &ends, &|place| (slope - observable) * (place - centre))
+        };
+        figure
+            .with(Series::new("$U_n$", Style::Line, Ink::Orange, bent.iter().copied()))
+            .with(straight("tangent", Ink::Blue, observable))
+            .with(straight("right chord", Ink::Red, right_chord))
+            .with(straight("left chord", Ink::Purple, left_chord))
+            .with(
+                Series::new("ends of the chords", Style::Dots, Ink::Text, around_middle(&bent, PER_STEP)).listed(false),
+            )
+    }
+
+    fn mean_slopes(
+        &self,
+        slopes: &Points<Slopes>,
+        limit: Option<Slopes>,
+        limit_style: Style,
+        report: &mut Report,
+    ) -> Figure {
+        let mut figure =
+            Figure::new("Step 4: the slopes and their limits", self.sizes_axis(), Axis::linear("mean slope"));
+        let mut add = |name: &str, label: &str, ink: Ink, of: fn(&Slopes) -> f64| {
+            let means = slopes.means(&of);
+            let limit = limit.as_ref().map_or(f64::NAN, of);
+            report.estimates(name, &means);
+            report.number(&format!("{name}Limit"), limit);
+            let ends = [self.sizes[0] as f64, self.sizes[3] as f64];
+            figure.series.push(
+                Series::at(&format!("the {label} of $u$"), limit_style, ink, &ends, &|_| limit)
+                    .faded(0.4)
+                    .listed(false),
+            );
+            figure.series.push(measured(label, Style::Dots, ink, &means));
+        };
+        add("rightChord", "right chord", Ink::Red, |slopes| slopes.right_chord);
+        add("observable", "observable", Ink::Blue, |slopes| slopes.observable);
+        add("leftChord", "left chord", Ink::Purple, |slopes| slopes.left_chord);
+        figure
+    }
+
+    fn spreads(&self, slopes: &Points<Slopes>, report: &mut Report) -> Figure {
+        let mut figure = Figure::new("Spread over samples", self.sizes_axis(), Axis::log("standard deviation"));
+        let mut add = |name: &str, label: &str, ink: Ink, of: fn(&Slopes) -> f64| {
+            let mut spreads = slopes.estimates(&|rows| spread(&column(rows, &of)));
+            report.estimates(name, &spreads);
+            spreads.retain(|(_, y)| y.value > 1e-13);
+            figure.series.push(measured(label, Style::Joined, ink, &spreads));
+        };
+        add("energySpread", "free energy $U_n$", Ink::Orange, |slopes| slopes.energy);
+        add("observableSpread", "observable", Ink::Blue, |slopes| slopes.observable);
+        if slopes.0.is_empty() { figure } else { figure.or_say("Every sample is the same here.") }
+    }
+
+    fn count_trapped(&self, slopes: &Points<Slopes>, report: &mut Report) {
+        let rounding = 1e-12 / self.delta;
+        let all = || slopes.0.iter().flat_map(|(_, rows)| rows);
+        let is_trapped =
+            |row: &&Slopes| row.right_chord <= row.observable + rounding && row.observable <= row.left_chord + rounding;
+        let trapped = all().filter(is_trapped).count();
+        let total = all().count();
+        report.number("trapped", trapped as f64);
+        report.number("samples", total as f64);
+        if let Some(&(n, observable)) = slopes.means(&|row| row.observable).last() {
+            report.readout(
+                format!("mean observable {} at $n$ = {n}", with_error(observable)),
+                "Its mean over samples, with one standard error.",
+            );
+            report.readout(
+                format!("between the chords in {trapped} of {total} samples"),
+                "Concavity puts it there in every sample.",
+            );
+        }
     }
 }

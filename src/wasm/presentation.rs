@@ -5,14 +5,14 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
-use super::{canvas, links, object, output, to_js};
+use super::{canvas, object, output, to_js};
 use crate::figure::png;
 use crate::figure::scene::Scene;
 use crate::figure::text::{Span, spans};
 use crate::figure::theme::Theme;
 use crate::link::Link;
-use crate::settings::Pairs;
-use crate::views::{Entry, Report, Tone, Zoom};
+use crate::settings::Attributes;
+use crate::views::{Entry, Report, Stretch, Tone, Zoom};
 
 /// Device pixels to each CSS pixel in an exported PNG: 384 dots per inch.
 const PRINT_DENSITY: f64 = 4.0;
@@ -39,6 +39,8 @@ pub struct ReportText {
     figures: Vec<FigureText>,
     zoom: Option<Zoom>,
     paintable: bool,
+    /// The regimes along t.
+    stretches: Vec<Stretch>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -50,27 +52,29 @@ pub struct ReadingText {
 
 /// A report, with the scene last painted for each of its figures.
 #[wasm_bindgen]
-pub struct Shown {
+pub struct Presentation {
     entry: &'static Entry,
     /// The settings of this very report, if attributes can hold them.
-    attributes: Option<Pairs>,
+    attributes: Option<Attributes>,
     report: Report,
     scenes: Vec<Option<Scene>>,
 }
 
-impl Shown {
-    pub fn new(entry: &'static Entry, attributes: Option<Pairs>, report: Report) -> Self {
+impl Presentation {
+    pub fn new(entry: &'static Entry, attributes: Option<Attributes>, report: Report) -> Self {
         Self { entry, attributes, scenes: report.figures.iter().map(|_| None).collect(), report }
     }
 
     /// The address that reproduces the report, in the app at `page`.
     fn link(&self, page: &str) -> Option<String> {
-        Some(format!("{page}#{}", Link::of(self.entry, self.attributes.clone()?).and_then(|link| link.format()).ok()?))
+        let mut link = Link::to(self.entry);
+        link.set_all(self.entry, self.attributes.as_ref()?).ok()?;
+        Some(format!("{page}#{}", link.format().ok()?))
     }
 }
 
 #[wasm_bindgen]
-impl Shown {
+impl Presentation {
     #[wasm_bindgen(unchecked_return_type = "ReportText")]
     pub fn text(&self) -> JsValue {
         let Report { readouts, notes, figures, zoom, .. } = &self.report;
@@ -91,7 +95,14 @@ impl Shown {
                 .collect(),
             zoom: *zoom,
             paintable: self.report.is_paintable,
+            stretches: self.report.regimes_along_t.clone(),
         })
+    }
+
+    /// Whether too little has arrived for it to be worth showing in place of an earlier one.
+    #[wasm_bindgen(getter, js_name = isPending)]
+    pub fn is_pending(&self) -> bool {
+        self.report.is_pending
     }
 
     #[wasm_bindgen(unchecked_return_type = "Record<string, Value>")]
@@ -107,7 +118,7 @@ impl Shown {
     /// Every parameter of this report, defaults included.
     #[wasm_bindgen(unchecked_return_type = "Record<string, string> | undefined")]
     pub fn attributes(&self) -> JsValue {
-        self.attributes.as_ref().map_or(JsValue::UNDEFINED, links::to_object)
+        self.attributes.as_ref().map_or(JsValue::UNDEFINED, output::attributes)
     }
 
     pub fn svg(&self, figure: usize, page: &str) -> String {

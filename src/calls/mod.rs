@@ -1,0 +1,33 @@
+//! The API's calls on a model. A new call is one file and one line in [`CALLS`]: its method, its checks, its
+//! result, its file and its TypeScript types all follow from that file.
+
+mod amp;
+mod call;
+mod couplings;
+mod exact;
+mod monte_carlo;
+pub mod reading;
+mod solve;
+pub mod typescript;
+mod variances;
+
+pub use call::{Entry, Prepared};
+
+use crate::error::{Result, quoted, refuse};
+
+pub const CALLS: &[Entry] = &[
+    Entry::of::<solve::Solve>(),
+    Entry::of::<amp::Amp>(),
+    Entry::of::<exact::Exact>(),
+    Entry::of::<monte_carlo::MonteCarlo>(),
+    Entry::of::<variances::Variances>(),
+    Entry::of::<couplings::Couplings>(),
+];
+
+pub fn find(name: &str) -> Result<&'static Entry> {
+    let Some(entry) = CALLS.iter().find(|entry| entry.name == name) else {
+        let names: Vec<&str> = CALLS.iter().map(|entry| entry.name).collect();
+        refuse!("call", "is {}; give one of {}", quoted(name), names.join(", "));
+    };
+    Ok(entry)
+}

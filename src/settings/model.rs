@@ -1,0 +1,87 @@
+//! The parameters of a model, which calls and views share.
+
+use super::{Form, Kind, Parameter, Readable, choice, profiles, real, seed};
+use crate::model::ModelRecipe;
+use crate::model::fields::ExtraFields;
+use crate::model::limits::{LARGEST_H, LARGEST_T};
+use crate::model::profile::Recipe;
+use crate::numeric::random::Law;
+
+pub const T: Parameter<f64> = real(0.0, LARGEST_T)
+    .or(0.6)
+    .slider(0.0, 4.0, 0.01)
+    .main()
+    .label("coupling $t$")
+    .help("The strength of the couplings: W_ij has variance t s_ij. For physicists, t = 1/T^2.");
+
+pub const H: Parameter<f64> = real(-LARGEST_H, LARGEST_H)
+    .or(0.5)
+    .slider(0.0, 2.0, 0.01)
+    .main()
+    .label("field $h$")
+    .help("The external field on every spin. For physicists, h = H/T.");
+
+pub const LAW: Parameter<Law> = choice()
+    .label("law of $W$")
+    .help("The distribution of each coupling, at the same variance. The paper's proofs need the Gaussian (Remark 1).");
+
+pub const SEED: Parameter<u32> =
+    seed().label("seed").help("Names the random sample. A seed always gives the same one.");
+
+const FIELDS: Parameter<Option<ExtraFields>> = Parameter::of(Kind::Fields)
+    .label("extra fields")
+    .help("Added to h, site by site: a list of numbers, or a formula in the position x, which runs from 0 to 1.");
+
+/// The coupling, the field and the law, for a view that makes its own profiles.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub t: f64,
+    pub h: f64,
+    pub law: Law,
+}
+
+impl Conditions {
+    pub fn read(form: &mut Form) -> Self {
+        Self { t: T.read(form, "t", ""), h: H.read(form, "h", ""), law: LAW.read(form, "law", "") }
+    }
+
+    pub fn on(self, profile: Recipe) -> ModelRecipe {
+        ModelRecipe { profile, t: self.t, h: self.h, law: self.law, fields: None }
+    }
+}
+
+/// A view's whole model. Its profile starts from `default`, which is spelt as in a link.
+pub fn with_profile(default: &'static str) -> impl FnOnce(&mut Form) -> ModelRecipe {
+    move |form| {
+        let profile = profiles::read(form, Some(default));
+        let mut model = Conditions::read(form).on(profile);
+        read_fields(form, &mut model);
+        model
+    }
+}
+
+/// How much of a model a call depends on, and so must be given.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Needs {
+    Profile,
+    Couplings,
+    Fields,
+}
+
+/// A call's model. Its `fields` are among the options.
+pub fn of_call(form: &mut Form, needs: Needs) -> ModelRecipe {
+    ModelRecipe {
+        profile: profiles::read(form, None),
+        t: T.required_if(needs >= Needs::Couplings).read(form, "t", ""),
+        h: H.required_if(needs >= Needs::Fields).read(form, "h", ""),
+        law: LAW.read(form, "law", ""),
+        fields: None,
+    }
+}
+
+pub fn read_fields(form: &mut Form, model: &mut ModelRecipe) {
+    model.fields = FIELDS.read(form, "fields", "");
+    if let Some(Err(error)) = model.fields.as_ref().map(|fields| fields.check(model.n())) {
+        form.refuse(error);
+    }
+}

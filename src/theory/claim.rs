@@ -1,0 +1,118 @@
+//! What may be claimed of a model. Every verdict on the theory, in every call and view, is made here.
+
+use std::f64::consts::LN_2;
+
+use serde::{Deserialize, Serialize};
+
+use super::fixed_point::FixedPoint;
+use super::stability::TOLERANCE;
+use crate::Result;
+use crate::model::Model;
+use crate::model::assumptions::Assumptions;
+use crate::numeric::random::Law;
+use crate::record::words;
+
+/// The theorems are limits of many neighbours. With an effective K below this, or below log n, they say little.
+const FEWEST_NEIGHBOURS: f64 = 8.0;
+
+words! {
+    pub enum Regime {
+        /// The paper's assumptions hold, so its theorems do as K grows.
+        Proven = "proven",
+        /// The stability number is below 1, but the paper proves nothing.
+        Stable = "stable",
+        /// The stability number is below 1, but a site has too few neighbours for a limit of many.
+        Sparse = "sparse",
+        /// The replica-symmetric value is not the free energy.
+        Unstable = "unstable",
+        /// The couplings are fixed, and the theory speaks only of a random W of their variances.
+        Given = "given",
+    }
+}
+
+/// Why the paper's theorems cover a model at no t.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Obstacle {
+    FixedCouplings,
+    FewNeighbours,
+    NotGaussian,
+    UnevenFields,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Claim {
+    pub regime: Regime,
+    pub obstacle: Option<Obstacle>,
+    /// The regime is proven for t below this: log 2 / C_row (Assumption 2), or 0 if there is an obstacle.
+    pub proven_below: f64,
+    /// (t^2 / 8n) times the sum of s_ij^2: the leading part of F - F_n at small h. It is not a bound.
+    pub finite_size: f64,
+}
+
+impl Claim {
+    /// For a model whose stability number is known, at least as to its side of 1.
+    pub fn knowing(model: &Model, stability: f64) -> Self {
+        let obstacle = obstacle(model);
+        let proven_below =
+            if obstacle.is_some() { 0.0 } else { high_temperature_below(&model.profile().assumptions()) };
+        let regime = match obstacle {
+            Some(Obstacle::FixedCouplings) => Regime::Given,
+            _ if stability >= 1.0 => Regime::Unstable,
+            _ if model.t() < proven_below => Regime::Proven,
+            _ => unproved_regime(obstacle),
+        };
+        let finite_size = model.t() * model.t() * model.profile().sum_of_squares() / (8.0 * model.n() as f64);
+        Self { regime, obstacle, proven_below, finite_size }
+    }
+
+    /// Computes no more of the stability number than it takes to tell its side of 1.
+    pub async fn of(model: &Model) -> Result<Self> {
+        let upper_bound = model.t() * model.profile().assumptions().row_sum;
+        if upper_bound < 1.0 || model.profile().is_given() {
+            return Ok(Self::knowing(model, upper_bound));
+        }
+        let mut point = FixedPoint::find(model).await?;
+        const ROUGH: f64 = 0.03;
+        let mut stability = point.stability(model.profile(), ROUGH).await;
+        if (1.0 - ROUGH..1.0).contains(&stability) {
+            stability = point.stability(model.profile(), TOLERANCE).await;
+        }
+        Ok(Self::knowing(model, stability))
+    }
+
+    /// The regime from `proven_below` up to the stability threshold.
+    pub fn unproved_regime(&self) -> Regime {
+        unproved_regime(self.obstacle)
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.regime == Regime::Proven
+    }
+}
+
+/// Assumption 2 holds for t below this, which is infinite when S = 0. The stability number is below 1 there too.
+pub fn high_temperature_below(assumptions: &Assumptions) -> f64 {
+    LN_2 / assumptions.row_sum
+}
+
+pub fn has_many_neighbours(assumptions: &Assumptions) -> bool {
+    assumptions.effective_k >= FEWEST_NEIGHBOURS && assumptions.k_at_least_log_n
+}
+
+fn obstacle(model: &Model) -> Option<Obstacle> {
+    if model.profile().is_given() {
+        Some(Obstacle::FixedCouplings)
+    } else if !has_many_neighbours(&model.profile().assumptions()) {
+        Some(Obstacle::FewNeighbours)
+    } else if model.law() != Law::Gaussian {
+        Some(Obstacle::NotGaussian)
+    } else if model.fields().even().is_none() {
+        Some(Obstacle::UnevenFields)
+    } else {
+        None
+    }
+}
+
+fn unproved_regime(obstacle: Option<Obstacle>) -> Regime {
+    if obstacle == Some(Obstacle::FewNeighbours) { Regime::Sparse } else { Regime::Stable }
+}

@@ -48,18 +48,25 @@ async function fontFace(markup) {
   return `${notice}@font-face{font-family:"Glasslab Math";src:url(data:font/woff2;base64,${font.toString("base64")})}`;
 }
 
+/** The link to a chapter, which leads to its first view.
+ * @param {string} chapter */
+function tab(chapter) {
+  const first = (/** @type {string} */ attribute) => chapter.match(new RegExp(` ${attribute}="(.+?)"`))?.[1];
+  return `<a href="#view=${first("view")}" data-chapter="${first("id")}">${first("data-title")}</a>`;
+}
+
 /** @param {string} script
  * @param {string} style */
 export async function page(script, style) {
-  const chapters = typeset(
-    readdirSync(CHAPTERS)
-      .sort()
-      .map((name) => readFileSync(`${CHAPTERS}/${name}`, "utf8"))
-      .join("\n"),
-  );
+  const sources = readdirSync(CHAPTERS)
+    .filter((name) => /^\d.*\.html$/.test(name))
+    .sort()
+    .map((name) => readFileSync(`${CHAPTERS}/${name}`, "utf8"));
+  const chapters = typeset(sources.join("\n"));
   /** @type {Record<string, string>} */
   const parts = {
     chapters,
+    nav: sources.map(tab).join("\n"),
     style: `<style>${await fontFace(chapters)}${style}</style>`,
     script: `<script>${script}</script>`,
   };

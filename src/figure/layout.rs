@@ -109,8 +109,11 @@ impl Figure {
         let area = Recorder { recording: &recording, size: (units(width) as u32, units(height) as u32) };
         let em = (10.0 + width / 200.0).min(14.0);
         let sheet = Sheet { area: area.into_drawing_area(), recording: &recording, theme, em };
-        let (frame, x, y) =
-            if self.is_blank() { self.draw_blank(&sheet, width, height) } else { self.draw(&sheet, width, height) };
+        let (frame, x, y) = match &self.spins {
+            Some(spins) => spins.draw(&sheet, width, height),
+            None if self.is_blank() => self.draw_blank(&sheet, width, height),
+            None => self.draw(&sheet, width, height),
+        };
         Scene { width, height, shapes: recording.shapes.take(), frame, x, y }
     }
 

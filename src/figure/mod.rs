@@ -10,6 +10,7 @@ mod marks;
 pub mod png;
 pub mod probe;
 pub mod scene;
+pub mod spins;
 pub mod svg;
 pub mod table;
 pub mod text;
@@ -17,6 +18,7 @@ pub mod theme;
 
 pub use axis::Axis;
 pub use heatmap::Heatmap;
+pub use spins::{Placement, Spins};
 pub use theme::Ink;
 
 /// Labels anywhere in a figure may hold `$maths$`: see [`text`].
@@ -26,6 +28,8 @@ pub struct Figure {
     pub x: Axis,
     pub y: Axis,
     pub heatmap: Option<Heatmap>,
+    /// A figure of spins has no axes, and draws nothing else.
+    pub spins: Option<Spins>,
     pub zones: Vec<Zone>,
     pub series: Vec<Series>,
     /// Why there is nothing to draw, for when that is so.
@@ -80,13 +84,24 @@ pub struct Zone {
 
 impl Figure {
     pub fn new(title: impl Into<String>, x: Axis, y: Axis) -> Self {
-        Self { title: title.into(), x, y, heatmap: None, zones: Vec::new(), series: Vec::new(), excuse: None }
+        Self {
+            title: title.into(),
+            x,
+            y,
+            heatmap: None,
+            spins: None,
+            zones: Vec::new(),
+            series: Vec::new(),
+            excuse: None,
+        }
     }
 
     /// Whether no point has a place on the axes. Such a figure shows its frame and its excuse alone.
     pub fn is_blank(&self) -> bool {
         let has_place = |&(x, y): &(f64, f64)| self.x.place(x).is_finite() && self.y.place(y).is_finite();
-        self.heatmap.is_none() && !self.series.iter().flat_map(|series| &series.points).any(has_place)
+        self.heatmap.is_none()
+            && self.spins.is_none()
+            && !self.series.iter().flat_map(|series| &series.points).any(has_place)
     }
 
     pub fn or_say(self, excuse: impl Into<String>) -> Self {
@@ -95,7 +110,7 @@ impl Figure {
 
     /// Takes out all that was drawn.
     pub fn blank(self, excuse: impl Into<String>) -> Self {
-        Self { heatmap: None, zones: Vec::new(), series: Vec::new(), ..self.or_say(excuse) }
+        Self { heatmap: None, spins: None, zones: Vec::new(), series: Vec::new(), ..self.or_say(excuse) }
     }
 
     pub fn with(mut self, series: Series) -> Self {

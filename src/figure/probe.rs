@@ -17,9 +17,12 @@ fn shown(axis: &Axis, value: f64) -> String {
 }
 
 impl Figure {
-    /// The heatmap's cell at `pixel`, or else the nearest point with the others at its x.
+    /// The spin or the heatmap's cell at `pixel`, or else the nearest point with the others at its x.
     pub fn read(&self, scene: &Scene, pixel: Point) -> Option<Reading> {
         let fractions = scene.frame.fractions(pixel)?;
+        if let Some(spins) = &self.spins {
+            return spins.read(scene, fractions);
+        }
         if let Some(heatmap) = &self.heatmap {
             return Some(Reading { at: pixel, lines: self.read_cell(heatmap, scene, fractions) });
         }
@@ -53,8 +56,11 @@ impl Figure {
             return (x, moved(y, steps.1, frame.top, frame.height, heatmap.rows()));
         }
         let ahead = |at: &Point| (at.0 - x) * steps.0 + (at.1 - y) * steps.1 > 2.0;
-        let cost = |at: &Point| 4.0 * (at.0 - x).abs() + (at.1 - y).abs();
-        let candidates = self.points_in_sight(scene).map(|point| point.0).filter(ahead);
+        // Among spins the cursor keeps to its direction, and on curves to its x.
+        let weight = if self.spins.is_some() && steps.0 != 0.0 { 0.25 } else { 4.0 };
+        let cost = |at: &Point| weight * (at.0 - x).abs() + (at.1 - y).abs();
+        let spins = self.spins.iter().flat_map(|spins| spins.pixels(scene));
+        let candidates = self.points_in_sight(scene).map(|point| point.0).chain(spins).filter(ahead);
         candidates.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or((x, y))
     }
 
@@ -91,6 +97,9 @@ impl Figure {
     pub fn description(&self) -> String {
         if self.is_blank() {
             return plain(&format!("{}. {}", self.title, self.excuse.as_deref().unwrap_or_default()));
+        }
+        if let Some(spins) = &self.spins {
+            return plain(&format!("{}. {}", self.title, spins.description()));
         }
         let mut text = format!("{}. {} against {}.", self.title, self.y.label, self.x.label);
         if let Some(heatmap) = &self.heatmap {

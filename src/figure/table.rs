@@ -8,23 +8,33 @@ fn label(markup: &str) -> String {
     guarded(&plain(markup))
 }
 
-fn number(value: f64) -> String {
+pub(super) fn number(value: f64) -> String {
     if value.is_finite() { crate::error::typed(value) } else { String::new() }
 }
 
 impl Figure {
-    /// The columns are the series, x and y; then `low` and `high` if any series has ranges; then
-    /// `value` if there is a heatmap, whose rows give the centres of its cells. A `link` fills the first
-    /// row of a last column, since a comment would need an option in every reader.
+    /// A `link` fills the first row of a last column, since a comment would need an option in every reader.
     pub fn csv(&self, link: Option<&str>) -> String {
         let mut links = link.map(|link| ["link".into(), guarded(link)].into_iter());
-        let has_ranges = self.series.iter().any(|series| !series.ranges.is_empty());
         let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut write = |mut cells: Vec<String>| {
+            cells.extend(links.as_mut().map(|links| links.next().unwrap_or_default()));
+            assert!(writer.write_record(cells).is_ok(), "rows of equal length can be written to memory");
+        };
+        match &self.spins {
+            Some(spins) => spins.rows().for_each(write),
+            None => self.write_rows(&mut write),
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    /// The columns are the series, x and y; then `low` and `high` if any series has ranges; then
+    /// `value` if there is a heatmap, whose rows give the centres of its cells.
+    fn write_rows(&self, write: &mut dyn FnMut(Vec<String>)) {
+        let has_ranges = self.series.iter().any(|series| !series.ranges.is_empty());
         let mut write = |[name, x, y, low, high, value]: [String; 6]| {
             let ranges = [low, high].into_iter().filter(|_| has_ranges);
-            let cells = [name, x, y].into_iter().chain(ranges).chain(self.heatmap.as_ref().map(|_| value));
-            let cells = cells.chain(links.as_mut().map(|links| links.next().unwrap_or_default()));
-            assert!(writer.write_record(cells).is_ok(), "rows of equal length can be written to memory");
+            write([name, x, y].into_iter().chain(ranges).chain(self.heatmap.as_ref().map(|_| value)).collect());
         };
         write(["series", &self.x.label, &self.y.label, "low", "high", "value"].map(label));
         let mut row = |name: &String, numbers: [f64; 5]| {
@@ -45,6 +55,5 @@ impl Figure {
                 row(&name, [x, y, low, high, f64::NAN]);
             }
         }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }
 }

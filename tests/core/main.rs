@@ -25,6 +25,7 @@ mod profiles;
 mod proof;
 mod proof_steps;
 mod settings;
+mod spin_figures;
 mod support;
 mod theorems;
 mod toolbox;

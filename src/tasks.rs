@@ -1,7 +1,8 @@
-//! Work in pieces. A view plans its tasks and keeps a [`Ticket`] for each; workers do them in any order; the
-//! tickets then fetch whichever outcomes have arrived, each with its own type.
+//! Work in pieces. A view or a call plans its tasks and keeps a [`Ticket`] for each; workers do them in any order;
+//! the tickets then fetch whichever outcomes have arrived, each with its own type.
 
 use std::cell::{Cell, RefCell};
+use std::future::poll_fn;
 use std::marker::PhantomData;
 use std::pin::Pin;
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::model::cost::Cost;
 use crate::numeric::digest::{Digest, digest_bytes, encode};
+use crate::numeric::pace::{Progress, advance};
 
 /// All that a piece of work depends on. A task that equals an earlier one is not done again.
 #[expect(async_fn_in_trait, reason = "no future here crosses a thread")]
@@ -111,5 +113,64 @@ impl Outcomes<'_> {
     pub fn get<Outcome: DeserializeOwned>(self, ticket: &Ticket<Outcome>) -> Option<Outcome> {
         let bytes = self.0.get(ticket.0)?.as_ref()?;
         Some(postcard::from_bytes(bytes).unwrap_or_else(|_| unreachable!("the same build encoded it")))
+    }
+}
+
+/// Work whose later tasks may depend on the outcomes of earlier ones.
+///
+/// Tasks never travel: each worker finds its own by planning again. So the function that plans is called many times,
+/// with more outcomes each time. It must be quick, and plan the same tasks whenever it has the same outcomes.
+pub struct Stages<'a> {
+    pub tasks: Tasks,
+    /// The outcomes of the stages that are done, in the order of planning.
+    done: Outcomes<'a>,
+}
+
+impl<'a> Stages<'a> {
+    pub fn after(done: Outcomes<'a>) -> Self {
+        Self { tasks: Tasks::default(), done }
+    }
+
+    /// Ends a stage. It gives the outcomes of all the tasks planned so far, or `None` if those have yet to be done.
+    pub fn wait(&self) -> Option<Outcomes<'a>> {
+        self.wanted().is_empty().then_some(self.done)
+    }
+
+    /// The tasks of the stage that is waited for.
+    pub fn wanted(&self) -> &[Planned] {
+        self.tasks.planned.get(self.done.0.len()..).unwrap_or_default()
+    }
+}
+
+/// Does every stage on this thread. It gives `None` if `plan` neither answers nor wants a task. `seconds` is the
+/// estimate for all the stages, of which progress is a share.
+pub async fn do_stages<Answer>(
+    plan: impl Fn(&mut Stages) -> Result<Option<Answer>>,
+    seconds: f64,
+    progress: Progress<'_>,
+) -> Result<Option<Answer>> {
+    let mut outcomes = Vec::new();
+    let mut seconds_done = 0.0;
+    let mut fraction: f64 = 0.0;
+    loop {
+        let mut stages = Stages::after(Outcomes(&outcomes));
+        let answer = plan(&mut stages)?;
+        if answer.is_some() || stages.wanted().is_empty() {
+            return Ok(answer);
+        }
+        let total = seconds.max(stages.tasks.cost().seconds).max(f64::MIN_POSITIVE);
+        let wanted: Vec<Rc<dyn AnyTask>> = stages.wanted().iter().map(|planned| planned.task.clone()).collect();
+        for task in wanted {
+            let own_seconds = task.cost().seconds;
+            let reporter = Rc::<Reporter>::default();
+            let mut running = task.start(reporter.clone());
+            let outcome = poll_fn(|_| {
+                fraction = fraction.max((seconds_done + own_seconds * reporter.progress.get()) / total);
+                progress(fraction);
+                advance(running.as_mut())
+            });
+            outcomes.push(Some(outcome.await?));
+            seconds_done += own_seconds;
+        }
     }
 }

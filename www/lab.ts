@@ -1,8 +1,9 @@
 // The API: `dist/glasslab.mjs`.
 
 import { about, type Control, callNames, Job, parseLink, viewNames } from "#wasm";
-import type { Request, ViewRequest } from "./engine/messages.ts";
-import { packed, snapshot } from "./engine/packing.ts";
+import { runCall, runWhole } from "./engine/calls.ts";
+import type { ViewRequest } from "./engine/messages.ts";
+import { packed } from "./engine/packing.ts";
 import { Pool } from "./engine/pool.ts";
 import { refusal } from "./engine/refusal.ts";
 import { Tasks } from "./engine/tasks.ts";
@@ -17,20 +18,9 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
   }
   const pool = new Pool(await loadWasm(), workers);
 
-  async function submit(request: Request, listeners: Options): Promise<unknown> {
-    const { copy, buffers } = snapshot(request);
-    const result = await pool.run(copy, { ...listeners, buffers });
-    listeners.onProgress?.(1);
-    return result;
-  }
-
-  async function call(name: string, given: unknown, allOptions: unknown, asFile: boolean): Promise<unknown> {
+  async function call(name: string, model: unknown, allOptions: unknown, asFile: boolean): Promise<unknown> {
     const { listeners, rest } = separate("options", allOptions);
-    const model = packed(given);
-    const options = packed(rest);
-    // Checking here refuses bad input at once, however busy the workers are.
-    Job.call(name, model, options, asFile).free();
-    return submit({ call: name, model, options, asFile }, listeners);
+    return runCall(pool, { call: name, model: packed(model), options: packed(rest), asFile, outcomes: [] }, listeners);
   }
 
   const method = (name: string) => (model: unknown, options: unknown) => call(name, model, options, false);
@@ -44,7 +34,7 @@ export async function createLab(options: LabOptions = {}): Promise<Lab> {
       const { listeners, rest: options } = separate("options", allOptions);
       const bytes = bytesOf(given);
       Job.read(bytes, options).free();
-      return submit({ bytes, options }, listeners) as Promise<MatrixFile>;
+      return runWhole(pool, { bytes, options }, listeners) as Promise<MatrixFile>;
     },
     async run(view, given, options) {
       const { listeners, rest: parameters } = separate("parameters", given);

@@ -11,7 +11,9 @@ use crate::numeric::pace::Progress;
 use crate::record::{Declared, IntoRecord, Record};
 use crate::settings::model::{self, Needs};
 use crate::settings::{Attributes, Filled, Form, Input, Parameters, Source};
+use crate::tasks::{Stages, do_stages};
 
+/// A call provides `run`, or `spread`, or both if only some of its jobs are worth spreading.
 pub trait Call: Sized + 'static {
     const NAME: &str;
     /// One sentence, for the method's type.
@@ -27,7 +29,16 @@ pub trait Call: Sized + 'static {
     /// Refuses what is out of reach before any work starts, and otherwise estimates the work.
     fn check(model: &ModelRecipe, options: &Self::Options) -> Result<Cost>;
 
-    async fn run(model: &Model, options: &Self::Options, progress: Progress<'_>) -> Result<Self::Output>;
+    /// The whole call on one worker, for a job of which `spread` plans no task.
+    async fn run(_model: &Model, _options: &Self::Options, _progress: Progress<'_>) -> Result<Self::Output> {
+        unreachable!("a call that plans no task provides `run`")
+    }
+
+    /// The call as tasks for all the workers. It adds some to `stages.tasks` and returns `None` until `stages.wait()`
+    /// gives their outcomes; then it answers, or plans another stage.
+    fn spread(_model: &ModelRecipe, _options: &Self::Options, _stages: &mut Stages) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
 }
 
 type Answering<'a> = Pin<Box<dyn Future<Output = Result<Record>> + 'a>>;
@@ -37,6 +48,8 @@ trait AnyOptions {
     fn check(&self, model: &ModelRecipe) -> Result<Cost>;
 
     fn run<'a>(&'a self, model: &'a Model, progress: Progress<'a>) -> Answering<'a>;
+
+    fn spread(&self, model: &ModelRecipe, stages: &mut Stages) -> Result<Option<Record>>;
 }
 
 struct OptionsOf<C: Call>(C::Options);
@@ -48,6 +61,10 @@ impl<C: Call> AnyOptions for OptionsOf<C> {
 
     fn run<'a>(&'a self, model: &'a Model, progress: Progress<'a>) -> Answering<'a> {
         Box::pin(async move { C::run(model, &self.0, progress).await.map(IntoRecord::into_record) })
+    }
+
+    fn spread(&self, model: &ModelRecipe, stages: &mut Stages) -> Result<Option<Record>> {
+        Ok(C::spread(model, &self.0, stages)?.map(IntoRecord::into_record))
     }
 }
 
@@ -111,8 +128,9 @@ impl Entry {
         let mut form = Form::new(&format!("the options of {}", self.name), options);
         let options = self.read_options(&mut form, &mut model);
         let attributes = attributes.merged(&finish(form)?.attributes);
-        options.check(&model).and_then(Cost::check).map_err(spell)?;
-        Ok(Prepared { entry: self, model, options, attributes, site_names })
+        let cost = options.check(&model).map_err(spell)?;
+        cost.check().map_err(spell)?;
+        Ok(Prepared { entry: self, model, options, cost, attributes, site_names })
     }
 }
 
@@ -121,14 +139,23 @@ pub struct Prepared {
     entry: &'static Entry,
     model: ModelRecipe,
     options: Box<dyn AnyOptions>,
-
+    pub cost: Cost,
     attributes: Attributes,
     site_names: Option<Input>,
 }
 
 impl Prepared {
+    /// Does all the work on this thread.
     pub async fn answer(&self, progress: Progress<'_>) -> Result<Record> {
-        self.options.run(&self.model.build().await?, progress).await
+        match do_stages(|stages| self.spread(stages), self.cost.seconds, progress).await? {
+            Some(answer) => Ok(answer),
+            None => self.options.run(&self.model.build().await?, progress).await,
+        }
+    }
+
+    /// See [`Call::spread`].
+    pub fn spread(&self, stages: &mut Stages) -> Result<Option<Record>> {
+        self.options.spread(&self.model, stages)
     }
 
     /// Refuses a file that would be too long. A formula's pairs are not known until it is evaluated.
@@ -138,15 +165,14 @@ impl Prepared {
         check_file_rows(if is_matrix && !is_formula { self.model.size().pairs } else { 0 })
     }
 
-    /// The answer as a file: Matrix Market for a matrix, else CSV.
-    pub async fn file(&self, progress: Progress<'_>) -> Result<String> {
-        self.check_file()?;
+    /// An answer as a file: Matrix Market for a matrix, else CSV.
+    pub async fn file(&self, answer: &Record) -> Result<String> {
         let mut comment = format!("glasslab: {}", self.entry.name);
         if self.entry.needs >= Needs::Couplings {
             let drawn_by = self.attributes.iter().filter(|(name, _)| ["t", "law", "seed"].contains(name));
             comment.extend(drawn_by.map(|(name, value)| format!(", {name} = {value}")));
         }
         let names = self.site_names.as_ref().and_then(Input::texts).filter(|names| names.len() == self.model.n());
-        record_file(&self.answer(progress).await?, &comment, names.as_deref()).await
+        record_file(answer, &comment, names.as_deref()).await
     }
 }

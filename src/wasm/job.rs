@@ -4,16 +4,18 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Poll;
 
-use js_sys::Uint8Array;
+use js_sys::{Float64Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::planned::PlannedView;
-use super::{input, output};
+use super::planned_call::PlannedCall;
+use super::{input, object, output};
 use crate::Result;
 use crate::calls::{self, Prepared, reading};
 use crate::formats::check_file_size;
 use crate::numeric::pace::advance;
-use crate::tasks::Reporter;
+use crate::record::Record;
+use crate::tasks::{Reporter, Running};
 
 #[wasm_bindgen]
 pub struct Job {
@@ -27,31 +29,50 @@ impl Job {
         Self { work: Box::pin(start(reporter.clone())), reporter }
     }
 
-    fn answering(call: Prepared, as_file: bool) -> Result<Self> {
-        if as_file {
-            call.check_file()?;
-        }
-        Ok(Self::new(async move |reporter| {
-            let progress = |fraction| reporter.progress.set(fraction);
+    /// `answer` is there if the call's tasks have been done already.
+    fn answering(call: Prepared, answer: Option<Record>, as_file: bool) -> Self {
+        Self::new(async move |reporter| {
+            let answer = match answer {
+                Some(answer) => answer,
+                None => call.answer(&|fraction| reporter.progress.set(fraction)).await?,
+            };
             match as_file {
-                true => Ok(Uint8Array::from(call.file(&progress).await?.as_bytes()).into()),
-                false => call.answer(&progress).await.map(output::record),
+                true => Ok(Uint8Array::from(call.file(&answer).await?.as_bytes()).into()),
+                false => Ok(output::record(answer)),
             }
-        }))
+        })
+    }
+
+    fn of_task(start: impl FnOnce(Rc<Reporter>) -> Running) -> Self {
+        Self::new(|reporter| {
+            let running = start(reporter);
+            async move { Ok(Uint8Array::from(&running.await?[..]).into()) }
+        })
     }
 }
 
 #[wasm_bindgen]
 impl Job {
-    /// One of the API's calls. Making the job checks the arguments and does no work.
-    pub fn call(name: &str, model: &JsValue, options: &JsValue, as_file: bool) -> Result<Job> {
-        Self::answering(calls::find(name)?.prepare(&input::read(model), &input::read(options))?, as_file)
+    /// The answer to one of the API's calls or, if that wants more tasks done first, `{ wanted }` with their seconds.
+    pub fn call(planned: PlannedCall) -> Job {
+        if planned.answer.is_some() || planned.wanted.is_empty() {
+            return Self::answering(planned.call, planned.answer, planned.as_file);
+        }
+        Self::new(async move |_| Ok(object([("wanted", Float64Array::from(&planned.wanted()[..]).into())])))
+    }
+
+    /// One of the tasks that a call wants. Its result is an outcome's bytes.
+    #[wasm_bindgen(js_name = taskOfCall)]
+    pub fn task_of_call(planned: PlannedCall, position: usize) -> Job {
+        Self::of_task(|reporter| planned.wanted[position].clone().start(reporter))
     }
 
     /// A call on what a view shows, as a file.
     pub fn file(planned: &PlannedView, name: &str) -> Result<Job> {
         let attributes = planned.view.attributes_for_calls();
-        Self::answering(calls::find(name)?.prepare_for_view(&attributes, planned.file.as_ref())?, true)
+        let call = calls::find(name)?.prepare_for_view(&attributes, planned.file.as_ref())?;
+        call.check_file()?;
+        Ok(Self::answering(call, None, true))
     }
 
     /// Refuses a file that is too large, before it is read.
@@ -71,10 +92,7 @@ impl Job {
 
     /// One task of a view. Its result is an outcome's bytes.
     pub fn task(planned: &PlannedView, position: usize) -> Job {
-        Self::new(|reporter| {
-            let running = planned.view.start(position, reporter);
-            async move { Ok(Uint8Array::from(&running.await?[..]).into()) }
-        })
+        Self::of_task(|reporter| planned.view.start(position, reporter))
     }
 
     /// Works for a few milliseconds. Returns the result, or `undefined` if there is more to do.

@@ -7,6 +7,7 @@ mod job;
 mod links;
 mod output;
 mod planned;
+mod planned_call;
 mod presentation;
 
 use serde::Serialize;

@@ -26,6 +26,7 @@ mod proof;
 mod proof_steps;
 mod settings;
 mod spin_figures;
+mod stages;
 mod support;
 mod theorems;
 mod toolbox;

@@ -60,7 +60,7 @@ fn settling_is_good_news_only_where_the_theory_holds() {
     let run = call("amp", magnet.clone(), json!({ "iterations": 100 })).unwrap();
     assert_eq!([word_in(&run, "status"), word_in(&run, "regime")], ["settled", "given"]);
     let file = calls::find("amp").unwrap().prepare(&input(&magnet), &input(&json!({}))).unwrap();
-    assert!(finish(file.file(&|_| ())).unwrap().lines().skip(1).all(|line| line.ends_with(",given")));
+    assert!(finish(file.file(&run)).unwrap().lines().skip(1).all(|line| line.ends_with(",given")));
 
     let frozen = report("amp", json!({ "t": 3, "h": 0 }));
     assert_eq!([word(&frozen, "status"), word(&frozen, "regime")], ["settled", "unstable"]);

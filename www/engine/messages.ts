@@ -8,6 +8,10 @@ export interface CallRequest {
   model: unknown;
   options: unknown;
   asFile: boolean;
+  /** For a call that spreads over the workers, the outcomes of its stages so far. */
+  outcomes: Uint8Array[];
+  /** One of the tasks that it wants next. Without this, the request is for its answer. */
+  task?: number;
 }
 
 /** A view with its parameters: as in the API or, if `flat`, as attributes. */

@@ -1,12 +1,12 @@
-// The tasks of one view. The latest request wins, and keeps whichever tasks it shares with the last.
+// Work in pieces: one task on the pool, and all the tasks of a view.
 
 import { PlannedView, type Presentation } from "#wasm";
-import type { ViewRequest } from "./messages.ts";
+import type { Request, ViewRequest } from "./messages.ts";
 import { snapshot } from "./packing.ts";
 import { wrap } from "./parcel.ts";
 import type { Pool } from "./pool.ts";
 
-interface Task {
+export interface Task {
   controller: AbortController;
   finished: Promise<void>;
   progress: number;
@@ -14,6 +14,33 @@ interface Task {
   outcome?: Uint8Array;
 }
 
+/** Hands a task to the pool. `onChange` hears of its progress and of its outcome. */
+export function submit(pool: Pool, request: Request, onChange: () => void): Task {
+  const controller = new AbortController();
+  const onProgress = (fraction: number) => {
+    task.progress = Math.min(fraction, 0.99);
+    onChange();
+  };
+  const onDraft = (draft: Uint8Array) => {
+    task.outcome = draft;
+  };
+  const finished = pool.run(request, { signal: controller.signal, onProgress, onDraft }).then(
+    (outcome) => {
+      task.outcome = outcome as Uint8Array;
+      task.progress = 1;
+      onChange();
+    },
+    (error) => {
+      // Marks the task as one to try again.
+      controller.abort();
+      throw error;
+    },
+  );
+  const task: Task = { controller, finished, progress: 0 };
+  return task;
+}
+
+/** The tasks of one view. The latest request wins, and keeps whichever tasks it shares with the last. */
 export class Tasks {
   readonly #pool: Pool;
   #plan: PlannedView | undefined;
@@ -70,33 +97,7 @@ export class Tasks {
     this.#plan = undefined;
   }
 
-  #submit(request: ViewRequest, index: number): Task {
-    const controller = new AbortController();
-    const onProgress = (fraction: number) => {
-      task.progress = Math.min(fraction, 0.99);
-      this.#onChange();
-    };
-    const onDraft = (draft: Uint8Array) => {
-      task.outcome = draft;
-    };
-    const finished = this.#pool
-      .run(
-        { ...request, file: request.file && wrap(request.file), task: index },
-        { signal: controller.signal, onProgress, onDraft },
-      )
-      .then(
-        (outcome) => {
-          task.outcome = outcome as Uint8Array;
-          task.progress = 1;
-          this.#onChange();
-        },
-        (error) => {
-          // Marks the task as one to try again.
-          controller.abort();
-          throw error;
-        },
-      );
-    const task: Task = { controller, finished, progress: 0 };
-    return task;
+  #submit(request: ViewRequest, task: number): Task {
+    return submit(this.#pool, { ...request, file: request.file && wrap(request.file), task }, () => this.#onChange());
   }
 }

@@ -1,6 +1,6 @@
 // A worker: does one job at a time, in slices short enough to hear a cancel between them.
 
-import { initSync, Job, PlannedView } from "#wasm";
+import { initSync, Job, PlannedCall, PlannedView } from "#wasm";
 import type { FromWorker, Request, ToWorker } from "./messages.ts";
 import { unwrap } from "./parcel.ts";
 import { isRefusal, toData } from "./refusal.ts";
@@ -43,7 +43,10 @@ function listen(): Promise<unknown> {
 }
 
 async function begin(request: Request): Promise<Job> {
-  if ("call" in request) return Job.call(request.call, request.model, request.options, request.asFile);
+  if ("call" in request) {
+    const call = new PlannedCall(request.call, request.model, request.options, request.asFile, request.outcomes);
+    return request.task === undefined ? Job.call(call) : Job.taskOfCall(call, request.task);
+  }
   if ("bytes" in request) return Job.read(request.bytes, request.options);
   const plan = new PlannedView(
     request.view,

@@ -1,4 +1,4 @@
-// Compares the API with oracle.py on seeded random profiles, and reports the worst differences.
+// Compares the API with oracle.py on seeded random profiles and fields, and reports the worst differences.
 
 import { execFileSync } from "node:child_process";
 
@@ -37,6 +37,9 @@ const PROFILES = [
   }),
 ];
 
+/** A different field on each site, within `reach` of 0. */
+const unevenFields = (n, reach) => Array.from({ length: n }, () => reach * (2 * uniform() - 1));
+
 const plain = ({ n, rows, cols, values }) => ({ n, rows: [...rows], cols: [...cols], values: [...values] });
 const apart = (a, b) => Math.max(...b.map((value, i) => Math.abs(value - a[i])));
 
@@ -50,7 +53,7 @@ export async function checkAgreement(lab, python) {
   };
 
   const cases = [];
-  for (let seed = 0; seed < 120; seed++) {
+  for (let seed = 0; seed < 180; seed++) {
     const model = {
       profile: PROFILES[seed % PROFILES.length](8 + Math.floor(70 * uniform())),
       t: pick([0.3, 0.6, 2.1, 25]),
@@ -59,11 +62,14 @@ export async function checkAgreement(lab, python) {
     // Past the threshold AMP is chaotic, and magnifies rounding at every step.
     const iterations = model.t < 1 ? 30 : 3;
     const [s, w] = [plain(await lab.variances(model)), plain(await lab.couplings(model, { seed }))];
+    const fields = seed < 120 ? undefined : unevenFields(s.n, pick([0.01, 1, 8]));
     const jobs = [
-      { job: "solve", s, t: model.t, h: model.h },
-      { job: "amp", s, w, t: model.t, h: model.h, iterations },
+      { job: "solve", s, t: model.t, h: model.h, fields },
+      { job: "amp", s, w, t: model.t, h: model.h, fields, iterations },
     ];
-    cases.push({ jobs, solution: await lab.solve(model), estimate: await lab.amp(model, { seed, iterations }) });
+    const solution = await lab.solve(model, { fields });
+    const estimate = await lab.amp(model, { seed, fields, iterations });
+    cases.push({ jobs, solution, estimate });
   }
   const answers = oracle(cases.map((each) => each.jobs));
   for (const [k, { solution, estimate }] of cases.entries()) {
@@ -89,12 +95,13 @@ export async function checkAgreement(lab, python) {
       [25, 10],
     ]) {
       const model = { profile, t, h };
-      const [found, [{ logZ, m }]] = [
-        await lab.exact(model),
-        oracle([{ job: "exact", w: plain(await lab.couplings(model)), h }]),
-      ];
-      compare("exact log Z", Math.abs(found.logZ - logZ), 1e-9);
-      compare("exact m", apart(found.m, m), 1e-9);
+      const w = plain(await lab.couplings(model));
+      for (const fields of [undefined, unevenFields(w.n, 2)]) {
+        const found = await lab.exact(model, { fields });
+        const { logZ, m } = oracle({ job: "exact", w, h, fields });
+        compare("exact log Z", Math.abs(found.logZ - logZ), 1e-9);
+        compare("exact m", apart(found.m, m), 1e-9);
+      }
     }
   }
   const figures = Object.entries(worst).map(([name, difference]) => `${name} ${difference.toExponential(0)}`);

@@ -22,8 +22,8 @@ const VERSION: &str = "1";
 const SHARED: &str = "lab";
 const FIRST_VIEW: &str = "profile";
 /// Keys that are written without a value, and are on unless that is `false`.
-const SWITCHES: [&str; 1] = ["embed"];
-pub const DISPLAY_KEYS: [&str; 3] = ["embed", "controls", "theme"];
+const SWITCHES: [&str; 2] = ["embed", "present"];
+pub const DISPLAY_KEYS: [&str; 7] = ["embed", "present", "controls", "figures", "height", "units", "theme"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Link {

@@ -98,16 +98,11 @@ impl Sheet<'_> {
 }
 
 impl Figure {
-    /// The height that suits a width. It does not follow the data, so the page never jumps.
-    pub fn height_at(&self, width: f64) -> f64 {
-        (0.45 * width + 120.0).min(0.95 * width).min(460.0).round()
-    }
-
     pub fn scene(&self, width: f64, height: f64, theme: Theme) -> Scene {
         let (width, height) = (width.max(200.0), height.max(160.0));
         let recording = Recording::default();
         let area = Recorder { recording: &recording, size: (units(width) as u32, units(height) as u32) };
-        let em = (10.0 + width / 200.0).min(14.0);
+        let em = (10.0 + width.min(1.6 * height) / 200.0).clamp(12.0, 14.0);
         let sheet = Sheet { area: area.into_drawing_area(), recording: &recording, theme, em };
         let (frame, x, y) = match &self.spins {
             Some(spins) => spins.draw(&sheet, width, height),

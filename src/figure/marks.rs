@@ -120,7 +120,7 @@ impl Plot<'_, '_> {
         } else {
             sheet.rectangle(a, b, sheet.pen(zone.ink, 0.11, 0.0));
         }
-        let (room, right) = (width(&zone.label) * 0.95 * em + 4.0, self.frame.left + self.frame.width);
+        let (room, right) = (width(&zone.label) * em + 4.0, self.frame.left + self.frame.width);
         let (point, anchor) = match (zone.along_x, is_rule) {
             (true, false) if room <= b.0 - a.0 => (((a.0 + b.0) / 2.0, a.1 + 4.0), (HPos::Center, VPos::Top)),
             (true, false) => return,
@@ -130,6 +130,6 @@ impl Plot<'_, '_> {
             (false, _) if a.1 - 1.5 * em > self.frame.top => ((a.0 + 5.0, a.1), (HPos::Left, VPos::Bottom)),
             (false, _) => ((a.0 + 5.0, b.1 + 3.0), (HPos::Left, VPos::Top)),
         };
-        sheet.write(&zone.label, zone.ink, 0.95, point, anchor);
+        sheet.write(&zone.label, zone.ink, 1.0, point, anchor);
     }
 }

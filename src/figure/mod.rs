@@ -8,6 +8,7 @@ mod layout;
 mod legend;
 mod marks;
 pub mod png;
+mod print;
 pub mod probe;
 pub mod scene;
 pub mod spins;
@@ -34,6 +35,8 @@ pub struct Figure {
     pub series: Vec<Series>,
     /// Why there is nothing to draw, for when that is so.
     pub excuse: Option<String>,
+    /// What the page shows beside the figure as badges. An exported picture carries them under its title.
+    pub verdicts: String,
 }
 
 /// How a series is drawn. Measurements are markers; a theorem is a solid line; whatever is not
@@ -93,6 +96,7 @@ impl Figure {
             zones: Vec::new(),
             series: Vec::new(),
             excuse: None,
+            verdicts: String::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::scene::{Point, Scene};
 use super::text::{fixed, number, plain};
 use super::{Axis, Figure, Heatmap, Series};
+use crate::numeric::digest::{Digest, digest};
 
 /// What lies at a point of the plot.
 #[derive(Debug)]
@@ -91,6 +92,13 @@ impl Figure {
         let value = heatmap.values[row * heatmap.columns + column];
         let value = if value.is_nan() { "not computed".into() } else { number(value, 4) };
         vec![along_y, along_x, format!("{}: {value}", heatmap.label)]
+    }
+
+    /// Differs between two figures that show different data.
+    pub fn digest(&self) -> Digest {
+        let points: Vec<_> = self.series.iter().map(|series| &series.points).collect();
+        let zones: Vec<_> = self.zones.iter().map(|zone| [zone.from, zone.to]).collect();
+        digest(&(self.description(), points, zones, self.heatmap.as_ref().map(|heatmap| &heatmap.values)))
     }
 
     /// A sentence or two for a reader who cannot see the figure.

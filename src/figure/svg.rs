@@ -4,19 +4,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::Figure;
-use super::scene::{Frame, ITALIC_FONT, Paint, Point, Primitive, Scene, UPRIGHT_FONT};
+use super::scene::{Frame, ITALIC_FONT, Paint, Point, Primitive, UPRIGHT_FONT};
 use super::text::{Span, plain};
-use super::theme::Theme;
-
-/// In pixels: the width of a page's text.
-const WIDTH: f64 = 560.0;
 
 impl Figure {
-    /// The layout of exported files.
-    pub fn printed(&self) -> Scene {
-        self.scene(WIDTH, self.height_at(WIDTH), Theme::Light)
-    }
-
     /// `link`, if there is one, reproduces the figure.
     pub fn svg(&self, link: Option<&str>) -> String {
         let scene = self.printed();

@@ -50,6 +50,8 @@ pub struct Control {
     /// Whether it plays no part, as the other parameters stand.
     pub is_idle: bool,
     pub is_main: bool,
+    /// Whether it shows T or H in place of its attribute.
+    pub is_physical: bool,
     pub kind: ControlKind,
     /// Empty if it is not for a reader to set.
     pub label: Vec<Span>,
@@ -75,6 +77,7 @@ impl Control {
             in_profile,
             is_idle: !declaration.is_used,
             is_main: declaration.is_main,
+            is_physical: false,
             kind: match declaration.kind {
                 Kind::Number(_) => ControlKind::Number,
                 Kind::Seed(_) => ControlKind::Seed,

@@ -9,6 +9,8 @@ pub mod model;
 pub mod painting;
 mod parameter;
 pub mod profiles;
+pub mod switching;
+pub mod units;
 
 pub use attributes::Attributes;
 pub use form::{Filled, Form, Source};

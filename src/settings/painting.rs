@@ -3,7 +3,7 @@
 use super::attributes::spell_numbers;
 use super::{Attributes, Form, Source, profiles};
 use crate::error::{Result, refuse};
-use crate::model::limits::{LARGEST_ROW_SUM, check_range};
+use crate::model::limits::LARGEST_ROW_SUM;
 use crate::model::profile::Recipe;
 
 /// The most blocks that still fit in a link.
@@ -28,7 +28,9 @@ fn attributes(sizes: &[usize], variances: &[Vec<f64>]) -> Attributes {
 
 /// Sets the block that holds the entry (i, j), and its mirror, to `brush` / n.
 pub fn paint(profile: &Attributes, i: usize, j: usize, brush: f64) -> Result<Attributes> {
-    check_range("brush", brush, 0.0, LARGEST_ROW_SUM)?;
+    if !(0.0..=LARGEST_ROW_SUM).contains(&brush) {
+        refuse!("brush", "needs a number, 0 or more");
+    }
     let (sizes, mut variances) = blocks(profile)?;
     let [a, b] =
         [i, j].map(|site| (1..sizes.len()).take_while(|&count| sizes[..count].iter().sum::<usize>() <= site).count());

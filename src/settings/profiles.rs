@@ -105,9 +105,11 @@ pub const KINDS: &[ProfileKind] = &[
     },
 ];
 
+pub(super) const USUAL_SITES: f64 = 1000.0;
+
 const fn sites(slider_end: f64) -> Parameter<usize> {
     whole(1, MOST_SITES)
-        .or(1000.0)
+        .or(USUAL_SITES)
         .log_slider(10.0, slider_end)
         .required()
         .label("sites $n$")
@@ -131,7 +133,7 @@ parameters! {
 
 parameters! {
     struct Band {
-        n: usize = sites(1e6),
+        n: usize = sites(5e5),
         /// Closes the band into a ring, so that every row sums to 1.
         ring: bool = flag(false).label("join the ends"),
         /// How many sites to either side a spin is coupled to. K is twice this.

@@ -12,7 +12,7 @@ mod toolbox;
 mod view;
 
 pub use lab::profile::icon;
-pub use report::{Readout, Report, Stretch, Tone, Value, Zoom};
+pub use report::{Offer, Readout, Report, Stretch, Tone, Value, Zoom};
 pub use view::{Entry, PlannedView};
 
 use crate::error::{Result, quoted, refuse};

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::figure::Figure;
+use crate::settings::Attributes;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -52,6 +53,15 @@ pub struct Stretch {
     pub to: f64,
 }
 
+/// A next step, as a button.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub label: String,
+    /// If it is the reporting view, these attributes change and the others stay. Another view opens with these alone.
+    pub view: &'static str,
+    pub attributes: Attributes,
+}
+
 /// The parameters that a click at (x, y) of the first figure sets.
 pub type Pick = fn((f64, f64)) -> Vec<(&'static str, f64)>;
 
@@ -63,6 +73,7 @@ pub struct Report {
     /// Sentences, which may hold `$maths$`.
     pub notes: Vec<String>,
     pub figures: Vec<Figure>,
+    pub offers: Vec<Offer>,
     pub zoom: Option<Zoom>,
     pub pick: Option<Pick>,
     /// Whether a drag picks as it goes.
@@ -96,6 +107,10 @@ impl Report {
 
     pub fn note(&mut self, sentence: impl Into<String>) {
         self.notes.push(sentence.into());
+    }
+
+    pub fn offer(&mut self, label: impl Into<String>, view: &'static str, attributes: Attributes) {
+        self.offers.push(Offer { label: label.into(), view, attributes });
     }
 
     /// If there is an excuse, it replaces all the figures and notes.

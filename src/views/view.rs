@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Report;
+use super::{Report, Tone};
 use crate::error::{Error, Result};
 use crate::model::cost::Cost;
 use crate::numeric::digest::Digest;
@@ -143,7 +143,12 @@ impl PlannedView {
         report.is_pending =
             !is_finished && (report.is_pending || report.figures.iter().all(|figure| figure.is_blank()));
         let excuse = if is_finished { "Nothing here has a place on these axes." } else { "Not computed yet." };
-        report.figures.iter_mut().for_each(|figure| _ = figure.excuse.get_or_insert_with(|| excuse.into()));
+        let verdicts = report.readouts.iter().filter(|readout| readout.tone != Tone::Plain);
+        let verdicts: Vec<&str> = verdicts.map(|readout| readout.text.as_str()).collect();
+        for figure in &mut report.figures {
+            figure.excuse.get_or_insert_with(|| excuse.into());
+            figure.verdicts = verdicts.join("; ");
+        }
         report
     }
 

@@ -4,10 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::{input, to_js};
+use super::{input, output, to_js};
 use crate::calls::{CALLS, typescript};
 use crate::settings::controls::Control;
-use crate::settings::profiles;
+use crate::settings::{profiles, switching, units};
 use crate::views::{self, VIEWS};
 use crate::{Error, Result};
 
@@ -34,13 +34,30 @@ pub fn declarations() -> String {
     typescript::declarations()
 }
 
-/// A view with its controls, set as the attributes say.
+/// A view with its controls, set as the attributes say. With `physics`, they offer T and H in place of t and h.
 #[wasm_bindgen(unchecked_return_type = "About")]
-pub fn about(view: &str, attributes: &JsValue) -> Result<JsValue> {
+pub fn about(view: &str, attributes: &JsValue, physics: Option<bool>) -> Result<JsValue> {
     let entry = views::find(view)?;
     let mut controls = entry.controls(&input::attributes(attributes));
+    if physics == Some(true) {
+        controls = units::in_physics_units(controls);
+    }
     controls.retain(|control| !(control.label.is_empty() || (control.in_profile && control.is_idle)));
     Ok(to_js(&About { name: entry.name, title: entry.title, controls }))
+}
+
+/// The attributes that set the control for T or H, which stands in for `attribute`, to `text`.
+#[wasm_bindgen(js_name = fromPhysicsUnits, unchecked_return_type = "Record<string, string>")]
+pub fn from_physics_units(view: &str, attributes: &JsValue, attribute: &str, text: &str) -> Result<JsValue> {
+    let controls = views::find(view)?.controls(&input::attributes(attributes));
+    Ok(output::attributes(&units::from_physics_units(&controls, attribute, text)?))
+}
+
+/// The attributes of a new profile of this kind, with as many sites as the last.
+#[wasm_bindgen(js_name = switchKind, unchecked_return_type = "Record<string, string>")]
+pub fn switch_kind(view: &str, attributes: &JsValue, kind: &str) -> Result<JsValue> {
+    let controls = views::find(view)?.controls(&input::attributes(attributes));
+    Ok(output::attributes(&switching::switch_kind(&controls, kind)))
 }
 
 /// A square picture of a kind of profile, row by row, from 0 to 1.

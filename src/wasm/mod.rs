@@ -2,6 +2,7 @@
 
 mod canvas;
 mod catalogue;
+mod content;
 mod input;
 mod job;
 mod links;

@@ -29,6 +29,14 @@ pub struct FigureText {
     title: Vec<Span>,
     description: String,
     draggable: bool,
+    digest: String,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct OfferText {
+    label: String,
+    view: &'static str,
+    attributes: Vec<(String, String)>,
 }
 
 /// All of a report that the page shows outside its canvases.
@@ -37,6 +45,7 @@ pub struct ReportText {
     readouts: Vec<ReadoutText>,
     notes: Vec<Vec<Span>>,
     figures: Vec<FigureText>,
+    offers: Vec<OfferText>,
     zoom: Option<Zoom>,
     paintable: bool,
     /// The regimes along t.
@@ -77,7 +86,7 @@ impl Presentation {
 impl Presentation {
     #[wasm_bindgen(unchecked_return_type = "ReportText")]
     pub fn text(&self) -> JsValue {
-        let Report { readouts, notes, figures, zoom, .. } = &self.report;
+        let Report { readouts, notes, figures, offers, zoom, .. } = &self.report;
         to_js(&ReportText {
             readouts: readouts
                 .iter()
@@ -91,6 +100,15 @@ impl Presentation {
                     title: spans(&each.title),
                     description: each.description(),
                     draggable: index == 0 && self.report.is_draggable,
+                    digest: format!("{:x}", each.digest()),
+                })
+                .collect(),
+            offers: offers
+                .iter()
+                .map(|each| OfferText {
+                    label: each.label.clone(),
+                    view: each.view,
+                    attributes: each.attributes.iter().map(|(name, value)| (name.into(), value.into())).collect(),
                 })
                 .collect(),
             zoom: *zoom,
@@ -135,21 +153,18 @@ impl Presentation {
         Ok(png::encode(&image, Some(96.0 * PRINT_DENSITY), self.link(page).as_deref()))
     }
 
-    pub fn height(&self, figure: usize, width: f64) -> f64 {
-        self.report.figures[figure].height_at(width)
-    }
-
-    /// Paints a figure `width` CSS pixels wide, at `density` device pixels to each.
+    /// Lays a figure out at this width and height, and paints it at `density` device pixels to each unit.
     pub fn paint(
         &mut self,
         figure: usize,
         context: &CanvasRenderingContext2d,
         width: f64,
+        height: f64,
         density: f64,
         dark: bool,
     ) -> Result<(), JsValue> {
         let theme = if dark { Theme::Dark } else { Theme::Light };
-        let scene = self.report.figures[figure].scene(width, self.height(figure, width), theme);
+        let scene = self.report.figures[figure].scene(width, height, theme);
         canvas::paint(self.scenes[figure].insert(scene), context, density)
     }
 

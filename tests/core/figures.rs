@@ -11,8 +11,8 @@ use crate::support::*;
 /// Nothing, text included, leaves the picture at any width.
 #[track_caller]
 pub fn assert_fits(figure: &Figure) {
-    for size in [240.0, 340.0, 900.0] {
-        let scene = figure.scene(size, figure.height_at(size), Theme::Dark);
+    for (across, down) in [(250.0, 200.0), (340.0, 270.0), (900.0, 460.0)] {
+        let scene = figure.scene(across, down, Theme::Dark);
         let is_inside =
             |(x, y): (f64, f64)| (-1.0..=scene.width + 1.0).contains(&x) && (-1.0..=scene.height + 1.0).contains(&y);
         assert!(!scene.x.ticks.is_empty() && !scene.y.ticks.is_empty(), "{} has an axis without ticks", figure.title);

@@ -74,15 +74,16 @@ export class GlassFigure extends LitElement {
     const [canvas, width] = [this.#canvas, Math.max(this.#width, 200)];
     // Twice the resolution at least, for print and for slides that are scaled up.
     const density = Math.max(devicePixelRatio, 2);
+    const height = Math.min(0.45 * width + 120, 0.95 * width, 460);
     const wanted = [presentation, width, isDark, density];
     if (this.#width === 0 || wanted.every((part, k) => part === this.#painted[k])) return;
     this.#painted = wanted;
     const size = {
       width: Math.round(width * density),
-      height: Math.round(presentation.height(index, width) * density),
+      height: Math.round(height * density),
     };
     if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-    presentation.paint(index, canvas.getContext("2d") as CanvasRenderingContext2D, width, density, isDark);
+    presentation.paint(index, canvas.getContext("2d") as CanvasRenderingContext2D, width, height, density, isDark);
     if (this.reading) this.reading = presentation.read(index, this.reading.x, this.reading.y);
   }
 

@@ -98,7 +98,9 @@ impl Figure {
     pub fn digest(&self) -> Digest {
         let points: Vec<_> = self.series.iter().map(|series| &series.points).collect();
         let zones: Vec<_> = self.zones.iter().map(|zone| [zone.from, zone.to]).collect();
-        digest(&(self.description(), points, zones, self.heatmap.as_ref().map(|heatmap| &heatmap.values)))
+        let cells = self.heatmap.as_ref().map(|heatmap| &heatmap.values);
+        let spins = self.spins.as_ref().map(|spins| (&spins.values, &spins.bonds.values));
+        digest(&(self.description(), points, zones, cells, spins))
     }
 
     /// A sentence or two for a reader who cannot see the figure.

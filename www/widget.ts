@@ -31,7 +31,7 @@ function attributesOf(parameters: unknown): Record<string, string> {
 }
 
 function render({ model, el }: { model: WidgetModel; el: HTMLElement }): () => void {
-  defineElements();
+  void defineElements();
   const element = document.createElement("glass-lab");
   // Without this, JupyterLab takes the keys typed in a field as its own shortcuts.
   element.dataset.lmSuppressShortcuts = "true";

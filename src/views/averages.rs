@@ -35,6 +35,9 @@ pub fn slope_line(label: &str, style: Style, ink: Ink, slope: f64, points: &[(f6
 
 /// "value ± error", to the error's second digit.
 pub fn with_error(Estimate { value, error }: Estimate) -> String {
+    if value.abs().max(error) < 1e-14 {
+        return "0 (to rounding)".into();
+    }
     if !(1e-9..1e3).contains(&error) {
         return format!("{} ± {}", number(value, 3), number(error, 1));
     }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
@@ -8,6 +9,21 @@ test("the downloads stay within their budgets", () => {
   for (const name of ["index.html", "glasslab.js", "glasslab.mjs", "widget.mjs"]) {
     expect(size(name)).toBeLessThanOrEqual(1_000_000);
   }
+});
+
+test("every bundle carries its licences, and can be imported on a server", async () => {
+  for (const name of ["index.html", "glasslab.js", "glasslab.mjs", "widget.mjs"]) {
+    const headings = readFileSync(`dist/${name}`, "utf8")
+      .match(/^== .* ==$/gm)
+      .join();
+    for (const owner of ["glasslab", "colorous", "plotters", "libm", "lit", "stix-two-math"])
+      expect(headings).toContain(owner);
+  }
+  const program =
+    'await import("./dist/glasslab.js"); console.log(typeof (await import("./dist/widget.mjs")).default.render)';
+  expect(execFileSync(process.execPath, ["--input-type=module", "--eval", program], { encoding: "utf8" })).toBe(
+    "function\n",
+  );
 });
 
 test("a report's link reproduces it", async () => {

@@ -1,15 +1,17 @@
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { APP, expectFigure, test, type, view } from "./support.mjs";
 
-const pictures = (element) => element.locator("canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL()));
+const pictures = (element) => element.evaluate(({ report }) => report.figures.map((figure) => figure.digest));
 
-for (const chapter of ["Test the theorems", "Inside the proof", "Toolbox"]) {
+const CHAPTERS = [...readFileSync("dist/index.html", "utf8").matchAll(/class="chapter notes" data-title="(.+?)"/g)];
+
+for (const [, chapter] of CHAPTERS) {
   test(`each view of "${chapter}" draws once it is in sight, and each of its buttons works`, async ({ page }) => {
     test.slow();
     await page.goto(APP);
     await page.getByRole("link", { name: chapter, exact: true }).click();
     const cards = page.locator(".chapter:not([hidden]) .card:has(glass-lab)");
-    await expect(cards.last().locator("canvas")).toHaveCount(0);
     for (const card of await cards.all()) {
       const element = card.locator("glass-lab");
       await element.scrollIntoViewIfNeeded();
@@ -55,7 +57,11 @@ test("a click on the phase diagram moves the Lab's model", async ({ page }) => {
   expect(Number(await diagram.getAttribute("t"))).toBeGreaterThan(3);
   await page.getByRole("link", { name: "Lab", exact: true }).click();
   await expect(page.locator("#headline")).toContainText("unstable");
-  await expect(page.locator("#model #t")).toHaveValue(await diagram.getAttribute("t"));
+  const t = await diagram.getAttribute("t");
+  await expect(page.locator("#model #t")).toHaveValue(t);
+  await page.goBack();
+  await page.locator('.card:has([view="phase-diagram"])').getByRole("button", { name: "Reset" }).click();
+  await expect(page).toHaveURL(new RegExp(`profile=sk&t=${t}`));
 });
 
 test("dragging the contour to the saddle recovers the probability", async ({ page }) => {

@@ -3,24 +3,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { test as anyConsole, expect } from "@playwright/test";
-import { APP, expectFigure, picture, serve, test } from "./support.mjs";
+import { APP, deck, expectFigure, host, picture, SCRIPT, serve, test, type } from "./support.mjs";
 
-const SCRIPT = '<script src="/deep/path/glasslab.js"></script>';
 const TAG =
   '<glass-lab view="amp" profile="band" n="2000" half-width="64" t="0.6" h="0.5" seed="1" controls="t h"></glass-lab>';
 const EMBED = "index.html#view=amp&embed&profile=band&n=2000&half-width=64&t=0.6&h=0.5&seed=1";
-
-/** Opens a host page, and returns the addresses that it goes on to request. */
-async function host(page, body, files = {}) {
-  const origin = await serve({ "/notes.html": `<!doctype html><html lang="en"><title>Notes</title>${body}`, ...files });
-  const requests = [];
-  page.on(
-    "request",
-    (request) => /^(blob|data):|favicon/.test(request.url()) || requests.push(request.url().replace(origin, "")),
-  );
-  await page.goto(`${origin}/notes.html`);
-  return requests;
-}
 
 test("the tag works from a file, even with the script loaded twice", async ({ page, context }, info) => {
   await context.setOffline(true);
@@ -56,18 +43,8 @@ for (const sandbox of ["", 'sandbox="allow-scripts"']) {
   });
 }
 
-test("a hidden reveal.js slide starts when shown, and keeps its arrow keys", async ({ page }) => {
-  const files = Object.fromEntries(
-    ["js", "css"].map((type) => [`/reveal.${type}`, readFileSync(`node_modules/reveal.js/dist/reveal.${type}`)]),
-  );
-  const slides = ["One", "Two", "Three", "Four", TAG, "Six"].map((content) => `<section>${content}</section>`).join("");
-  const deck = `<link rel="stylesheet" href="/reveal.css"><div class="reveal"><div class="slides">${slides}</div></div>`;
-  const requests = await host(
-    page,
-    `${deck}${SCRIPT}<script src="/reveal.js"></script><script>Reveal.initialize()</script>`,
-    files,
-  );
-  await page.waitForFunction(() => Reveal.isReady());
+test("a hidden reveal.js slide starts when shown, and keeps its arrow keys but not a clicker's", async ({ page }) => {
+  const requests = await deck(page, ["One", "Two", "Three", "Four", TAG, "Six"]);
   expect(page.workers()).toEqual([]);
   await page.evaluate(() => Reveal.slide(4));
   await expectFigure(page.locator("glass-lab"));
@@ -76,10 +53,13 @@ test("a hidden reveal.js slide starts when shown, and keeps its arrow keys", asy
   await expect(page.locator("glass-lab")).toHaveAttribute("t", "0.61");
   await expect(page.locator(".reading")).toBeVisible();
   expect(await page.evaluate(() => Reveal.getIndices().h)).toBe(4);
+  await page.getByRole("slider", { name: "coupling t" }).press("PageDown");
+  expect(await page.evaluate(() => Reveal.getIndices().h)).toBe(5);
+  await expect(page.locator("glass-lab")).toHaveAttribute("t", "0.61");
   expect(requests.sort()).toEqual(["/deep/path/glasslab.js", "/notes.html", "/reveal.css", "/reveal.js"]);
 });
 
-test("twenty elements share one pool, start in sight, and leave the host alone", async ({ page }) => {
+test("twenty elements share one pool, compute out of sight too, and leave the host alone", async ({ page }) => {
   const tags = Array.from({ length: 20 }, (_, seed) => `<glass-lab view="amp" seed="${seed}" n="400"></glass-lab>`);
   let most = 0;
   page.on("worker", () => {
@@ -88,11 +68,7 @@ test("twenty elements share one pool, start in sight, and leave the host alone",
   await host(page, `${SCRIPT}<button>Mine</button>${tags.join("")}`);
   const [elements, url] = [await page.locator("glass-lab").all(), page.url()];
   await expectFigure(elements[0]);
-  await expect(elements[19].locator("canvas")).toHaveCount(0);
-  for (const element of elements) {
-    await element.scrollIntoViewIfNeeded();
-    await expect(element).toHaveAttribute("state", "done");
-  }
+  await expect(page.locator('glass-lab[state="done"]')).toHaveCount(20);
   expect(most).toBeLessThanOrEqual(await page.evaluate(() => navigator.hardwareConcurrency));
   const traces = () => [
     document.activeElement.tagName,
@@ -119,8 +95,16 @@ test("it follows its attributes, its container's width and the host's theme, and
   const light = await picture(element);
   await page.evaluate(() => document.body.style.setProperty("color", "oklch(90% 0 0)"));
   await expect.poll(() => picture(element)).not.toBe(light);
-  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
-  expect(await picture(element)).toBe(light);
+  // Printing waits for nothing, so the canvas must have changed by the time the event returns.
+  const printed = () => {
+    dispatchEvent(new Event("beforeprint"));
+    const inside = (element, name) => element.shadowRoot.querySelector(name);
+    return ["glass-figures", "glass-figure", "canvas"].reduce(inside, document.querySelector("glass-lab")).toDataURL();
+  };
+  const fromDark = await page.evaluate(printed);
+  await page.evaluate(() => dispatchEvent(new Event("afterprint")) && document.body.style.removeProperty("color"));
+  await expect.poll(() => picture(element)).toBe(light);
+  expect(await page.evaluate(printed)).toBe(fromDark);
 });
 
 test("a bad attribute gives a message in place, as text", async ({ page }) => {
@@ -129,6 +113,10 @@ test("a bad attribute gives a message in place, as text", async ({ page }) => {
     'halfwidth="3"': "halfwidth is not a parameter here; use",
     'controls="t temperature"': 'controls names "temperature"',
     'profile="sk" n="100000"': "past the limit of 2^27",
+    'iterations="20000000"': "give a whole number from 1 to 500",
+    'figures="1 5"': 'figures names "5"; give numbers from 1 to 4',
+    'height="tall"': 'height is "tall"; give a number of pixels',
+    'units="si"': "give paper or physics",
   };
   await host(
     page,
@@ -137,7 +125,8 @@ test("a bad attribute gives a message in place, as text", async ({ page }) => {
         .map((attributes) => `<glass-lab ${attributes}></glass-lab>`)
         .join(""),
   );
-  await expect(page.locator('glass-lab[state="error"]')).toHaveCount(4);
+  await expect(page.locator('glass-lab[state="error"]')).toHaveCount(Object.keys(cases).length);
+  await expect(page.locator("glass-lab[iterations] #iterations")).toBeVisible();
   await expect(page.getByRole("alert")).toContainText(Object.values(cases));
   await expect(page.locator("img")).toHaveCount(0);
 });
@@ -150,6 +139,54 @@ test("the documented Content Security Policy is enough", async ({ page }) => {
   await expectFigure(page.locator("glass-lab"));
   await page.locator("canvas").first().hover();
   await expect(page.locator(".reading")).toBeVisible();
+});
+
+test("the documented policy for the app is enough", async ({ page }) => {
+  const documented = readFileSync("docs/embedding.md", "utf8").match(/^default-src .*$/m)[0];
+  const meta = `<head><meta http-equiv="Content-Security-Policy" content="${documented}">`;
+  const origin = await serve({ "/app.html": readFileSync("dist/index.html", "utf8").replace("<head>", meta) });
+  await page.goto(`${origin}/app.html`);
+  await expectFigure(page.locator('#lab glass-lab[view="amp"]'));
+  await page.getByRole("button", { name: "Share", exact: true }).click();
+  await page.getByRole("button", { name: "Save profile.png" }).click();
+  await page.getByText("Download blocked?").click();
+  await expect(page.locator("dialog img")).toHaveJSProperty("naturalWidth", 2240);
+});
+
+test("a host that is not UTF-8 gets the same signs", async ({ page }) => {
+  await host(page, `${SCRIPT}<glass-lab view="profile"></glass-lab>`, {}, "/latin.html");
+  await expect(page.getByRole("button", { name: "Zoom out" })).toHaveText("−");
+});
+
+test("an embedded frame is light unless it asks, whatever the reader prefers", async ({ page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.goto(`${APP}#view=laplace&embed`);
+  await expect(page.locator("html")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+  await page.goto(`${APP}#view=laplace&embed&theme=dark`);
+  await expect(page.locator("html")).toHaveCSS("background-color", "rgb(24, 28, 34)");
+});
+
+test("physicists' units move t and h together, and chosen figures and controls stay chosen", async ({ page }) => {
+  await host(
+    page,
+    `${SCRIPT}<glass-lab view="amp" t="1" units="physics" figures="3 1" controls="t h profile half-width"></glass-lab>`,
+  );
+  const element = page.locator("glass-lab");
+  await expect(element.locator(".title")).toHaveText(["Fields at step 30", "Squared step"]);
+  await element.getByRole("slider", { name: "temperature T" }).fill("30");
+  await expect(element).toHaveAttribute("t", "4");
+  await expect(element).toHaveAttribute("h", "1");
+  await type(element, "h", "0.25");
+  await expect(element).toHaveAttribute("h", "0.5");
+  await type(element, "t", "0.1");
+  await expect(element.locator("#t")).toHaveJSProperty(
+    "validationMessage",
+    "T is 0.1; give a number from 0.2 to 1000000",
+  );
+  await type(element, "n", "300");
+  await element.getByRole("button", { name: "SK" }).click();
+  await expect(element).toHaveAttribute("n", "300");
+  await expectFigure(element);
 });
 
 for (const [name, body, words] of [

@@ -105,3 +105,36 @@ test("figures follow the theme and a phone's width", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 800 });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
+
+test("after Stop, no number of an earlier model is left", async ({ page }) => {
+  await model(page).getByRole("button", { name: "Random" }).click();
+  await settled(page);
+  await type(model(page), "n", "1000000");
+  await view(page, "free-energy").getByRole("button", { name: "Stop" }).click();
+  await expect(view(page, "free-energy")).toContainText("belongs to earlier settings");
+  await expect(page.locator("#headline li")).toHaveCount(0);
+  expect(await values(view(page, "free-energy"))).toEqual({});
+});
+
+test("a large job from a link waits for a click", async ({ page }) => {
+  await page.goto(`${APP}#view=amp-vs-truth&n=3000000&half-width=19`);
+  const element = view(page, "amp-vs-truth");
+  await expect(element).toHaveAttribute("state", "held");
+  await expect(element.getByRole("status")).toContainText(/about \d+ min on one core, and \d\.\d GB/);
+  await element.getByRole("button", { name: "Compute" }).click();
+  await expect(element).toHaveAttribute("state", "running");
+});
+
+test("on a phone, each control of the model is in sight with a figure that it changes", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 720 });
+  const slider = model(page).getByRole("slider", { name: "coupling t" });
+  await slider.scrollIntoViewIfNeeded();
+  await expect(view(page, "profile").locator("canvas")).toBeInViewport({ ratio: 1 });
+  const place = await slider.boundingBox();
+  for (const end of ["400", "0"]) {
+    await slider.fill(end);
+    await settled(page);
+    await expect(view(page, "fixed-point").locator("canvas")).toBeInViewport({ ratio: 1 });
+    expect(await slider.boundingBox()).toEqual(place);
+  }
+});

@@ -2,11 +2,9 @@
 
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { APP, expectFigure, picture, settled, test, view } from "./support.mjs";
+import { APP, expectFigure, pick, picture, settled, test, view } from "./support.mjs";
 
 const status = (page) => page.locator("#file-status");
-const pick = (page, name, text) =>
-  page.locator("#picker").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 const cycle = (n, weight) => Array.from({ length: n }, (_, i) => `${i} ${(i + 1) % n} ${weight}`).join("\n");
 
 test.beforeEach(async ({ page }) => {
@@ -68,7 +66,10 @@ test("a matrix can be dropped or pasted", async ({ page }) => {
   await expect(page.locator('#lab glass-lab[state="done"]')).toHaveCount(4);
 });
 
-test("a large matrix serves every view, and travels in the saved file alone", async ({ page }, info) => {
+test("a large matrix serves every view, outlasts a reload, and travels in the saved file", async ({
+  page,
+  browser,
+}, info) => {
   await pick(page, "same.txt", cycle(2000, 1));
   await expect(view(page, "profile")).toContainText("divided by 2.00000");
   await pick(page, "same.txt", cycle(2000, 3));
@@ -81,7 +82,16 @@ test("a large matrix serves every view, and travels in the saved file alone", as
   ]);
   await download.saveAs(info.outputPath("saved.html"));
   await page.reload();
-  await expect(page.locator("#model-error")).toContainText("too large for a link");
+  await expect(view(page, "profile")).toContainText("divided by 6.00000");
+  await page.goBack();
+  await expect(view(page, "profile")).toContainText("divided by 2.00000");
+
+  const stranger = await browser.newPage();
+  await stranger.goto(page.url());
+  await expect(stranger.locator("#model-error")).toContainText("too large for a link");
+  await pick(stranger, "same.txt", cycle(2000, 1));
+  await expect(view(stranger, "profile")).toContainText("divided by 2.00000");
+  await stranger.close();
 
   await page.goto(pathToFileURL(info.outputPath("saved.html")).href);
   await expect(view(page, "profile")).toContainText("divided by 6.00000");
@@ -102,6 +112,11 @@ test("a formula follows the keys, and its error is marked", async ({ page }) => 
   await expect(page.locator("#headline")).toContainText("F = 0.954910");
   await field.fill("x");
   await expect(page.locator("#model-error")).toContainText("not symmetric");
+  await page.locator("#model").getByRole("button", { name: "Formula" }).click();
+  await expect(field).toHaveValue("x");
+  await field.focus();
+  await page.goto(`${APP}#profile=formula&formula=2`);
+  await expect(field).toHaveValue("2");
 });
 
 test("blocks are painted by pointer and keyboard, symmetrically, with undo", async ({ page }) => {
@@ -128,4 +143,18 @@ test("blocks are painted by pointer and keyboard, symmetrically, with undo", asy
   await profile.getByRole("button", { name: "Undo" }).click();
   await expect(headline).toHaveText(before);
   await expect(profile.getByRole("button", { name: "Undo" })).toBeDisabled();
+
+  for (let cuts = 0; cuts < 2; cuts++) await profile.getByRole("button", { name: "Finer" }).click();
+  await settled(page);
+  const fine = await profile.getAttribute("variances");
+  await canvas.click({ button: "right" });
+  await expect(profile).toHaveAttribute("variances", fine);
+  const box = await canvas.boundingBox();
+  await page.mouse.move(box.x + 0.25 * box.width, box.y + 0.7 * box.height);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 0.7 * box.width, box.y + 0.7 * box.height);
+  await page.mouse.up();
+  await expect(profile).toHaveAttribute("variances", /0 0 0 0 0/);
+  await profile.getByRole("button", { name: "Presets" }).click();
+  await expect(page.locator("#model #preset")).toBeVisible();
 });

@@ -3,7 +3,8 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { APP, expectFigure, picture, serve, settled, test, type, view } from "./support.mjs";
+import { createLab } from "../../dist/glasslab.mjs";
+import { APP, expectFigure, pick, picture, saved, serve, settled, test, type, view } from "./support.mjs";
 
 const LINK =
   "#view=amp&profile=random&n=300&degree=40&graph-seed=2&t=0.4&seed=7&iterations=15&fixed-point.iterates=3&amp-error.samples=20";
@@ -12,13 +13,6 @@ async function share(page, link = APP + LINK) {
   await page.goto(link);
   await expectFigure(view(page, "amp"));
   await page.getByRole("button", { name: "Share", exact: true }).click();
-}
-
-async function saved(page, name, info) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
-  const path = info.outputPath(download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
 }
 
 test("the hash holds the whole state, and back and forward walk through it", async ({ page }) => {
@@ -70,6 +64,7 @@ test("the link, the iframe and the tag each give the same numbers", async ({ pag
   );
   expect(link + iframe + tag).not.toContain("secret");
   expect(tag).toContain('h="0.5"');
+  await expect(page.getByRole("dialog")).toContainText("which only this computer can reach");
 
   pages["/notes.html"] = `<!doctype html>${tag}${iframe}`;
   await page.goto(`${origin}/notes.html`);
@@ -111,7 +106,9 @@ test("exported figures carry their link, and no path of this device", async ({ p
     [...new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("svg > text")].map(
       (text) => text.textContent,
     );
-  expect(await page.evaluate(texts, files.svg.toString())).toContain("iteration l");
+  expect(await page.evaluate(texts, files.svg.toString())).toEqual(
+    expect.arrayContaining(["iteration l", "Squared step"]),
+  );
   await page.getByText("Download blocked?").click();
   await expect(page.getByLabel("The text of amp-1.csv")).toHaveValue(files.csv.toString());
 
@@ -121,6 +118,69 @@ test("exported figures carry their link, and no path of this device", async ({ p
   expect(readFileSync(await saved(page, "AMP's m", info), "utf8").split("\n")).toHaveLength(302);
   await page.getByRole("button", { name: "exact m" }).click();
   await expect(page.getByRole("dialog").getByRole("status")).toContainText("use Monte Carlo");
+});
+
+test("each data file is the API's answer for what is on screen", async ({ page }, info) => {
+  const lab = await createLab();
+  const model = { profile: { kind: "band", n: 40, halfWidth: 4 }, t: 0.4, h: 0.5 };
+  const flat = "profile=band&n=40&half-width=4&t=0.4&seed=5";
+  const expectFile = async (label, call, options) => {
+    const expected = await lab.file(call, model, { seed: 5, ...options });
+    expect(readFileSync(await saved(page, label, info), "utf8")).toBe(new TextDecoder().decode(expected));
+  };
+  for (const [name, rest, run] of [
+    ...["profile", "fixed-point", "free-energy", "amp", "phase-diagram"].map((name) => [
+      name,
+      "amp.iterations=9&amp.step=3",
+      { iterations: 3 },
+    ]),
+    ["amp-vs-truth", "iterations=4&onsager=false&damping=0.5", { iterations: 4, method: "naive", damping: 0.5 }],
+  ]) {
+    await page.goto(`${APP}#view=${name}&${flat}&${rest}`);
+    await page.locator(`.card:has([view="${name}"]) .share`).click();
+    await expectFile("couplings W", "couplings");
+    await expectFile("exact m", "exact");
+    await expectFile("AMP's m", "amp", run);
+    await page.keyboard.press("Escape");
+  }
+  lab.close();
+});
+
+test("a matrix travels only with a view that shows it, and its files keep its names", async ({ page }, info) => {
+  await page.goto(APP);
+  await pick(page, "friends.csv", "source,target,weight\nalpha,beta,1\nbeta,gamma,2\ngamma,=delta,1");
+  await expect(view(page, "amp-vs-truth")).toHaveAttribute("labels", /alpha/);
+  const everything = async () => {
+    await page.getByRole("button", { name: "Share", exact: true }).click();
+    const snippets = await page.locator(".snippet textarea").evaluateAll((all) => all.map((field) => field.value));
+    const [state] = readFileSync(await saved(page, "Save this as one HTML file", info), "utf8").match(
+      /<meta name="glasslab-state".*?>/,
+    );
+    await page.keyboard.press("Escape");
+    return snippets.join() + state;
+  };
+  expect(await everything()).toContain("alpha");
+  await page.getByRole("button", { name: "Share", exact: true }).click();
+  expect(readFileSync(await saved(page, "exact m", info), "utf8")).toMatch(
+    /^site,m,name\n0,.*,alpha\n(.*\n)*3,.*,'=delta\n$/,
+  );
+  await page.keyboard.press("Escape");
+  await page.getByRole("link", { name: "Toolbox" }).click();
+  expect(await everything()).not.toMatch(/alpha|values/);
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
+  await page.locator("#model").getByRole("button", { name: "SK" }).click();
+  await expect(page).not.toHaveURL(/alpha|values/);
+  expect(await everything()).not.toMatch(/alpha|values/);
+});
+
+test("the reader's choice of figures, height and units goes into the snippets", async ({ page }) => {
+  await share(page);
+  await page.getByRole("dialog").getByLabel("State evolution").uncheck();
+  await page.getByLabel("as T and H").check();
+  await page.getByLabel("Height in pixels").fill("450");
+  await expect(page.locator("#share-tag")).toHaveValue(/figures="1 3 4" height="450" units="physics"/);
+  await expect(page.locator("#share-iframe")).toHaveValue(/figures=1\+3\+4&units=physics.*height="450"/);
+  await expect(page.locator("#share-slide")).toHaveValue(/#view=amp&present&/);
 });
 
 test("a blocked clipboard leaves the text selected", async ({ page }) => {

@@ -2,8 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { test as base, expect } from "@playwright/test";
+import { createLab } from "../../dist/glasslab.mjs";
 
 export const APP = new URL("../../dist/index.html", import.meta.url).href;
+
+export const SCRIPT = '<script src="/deep/path/glasslab.js"></script>';
+export const VIEWS = (await createLab()).views().map((view) => view.name);
 
 /** Every test fails on a console error or an uncaught exception. */
 export const test = base.extend({
@@ -24,9 +28,12 @@ export async function serve(pages = {}, onPost = () => {}) {
     const file =
       path.match(/^\/deep\/path\/([\w.]+)$/) && new URL(`../../dist/${path.split("/").at(-1)}`, import.meta.url);
     const body = pages[path] ?? (file && existsSync(file) ? readFileSync(file) : undefined);
+    const charset = path.includes("latin") ? "windows-1252" : "utf-8";
     const type = { js: "text/javascript", css: "text/css" }[path.split(".").at(-1)] ?? "text/html";
     response
-      .writeHead(body ? 200 : path === "/favicon.ico" ? 204 : 404, { "content-type": `${type}; charset=utf-8` })
+      .writeHead(body ? 200 : path === "/favicon.ico" ? 204 : 404, {
+        "content-type": type === "text/html" ? `${type}; charset=${charset}` : type,
+      })
       .end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve).unref());
@@ -47,6 +54,7 @@ export async function settled(page) {
 
 export async function type(scope, attribute, text) {
   const field = scope.locator(`input[type="text"]#${attribute}`);
+  await field.evaluate((field) => field.closest("details")?.setAttribute("open", ""));
   await field.fill(text);
   await field.press("Enter");
 }
@@ -67,3 +75,42 @@ export const colouredShare = (canvas) =>
     for (let k = 0; k < data.length; k += 4) count += data[k + 3] > 60 && Math.abs(data[k] - data[k + 2]) > 60;
     return (4 * count) / data.length;
   });
+
+/** Opens a host page, and returns the addresses that it goes on to request. */
+export async function host(page, body, files = {}, path = "/notes.html") {
+  const origin = await serve({
+    [path.split("?")[0]]: `<!doctype html><html lang="en"><title>Notes</title>${body}`,
+    ...files,
+  });
+  const requests = [];
+  page.on(
+    "request",
+    (request) => /^(blob|data):|favicon/.test(request.url()) || requests.push(request.url().replace(origin, "")),
+  );
+  await page.goto(origin + path);
+  return requests;
+}
+
+/** A reveal.js deck with its usual size and theme. */
+export async function deck(page, slides, path) {
+  const read = (name) => readFileSync(`node_modules/reveal.js/dist/${name}`);
+  const files = { "/reveal.js": read("reveal.js"), "/reveal.css": read("reveal.css") };
+  const heading =
+    "<style>.reveal { font-size: 42px } h2 { margin: 0 0 20px; font-size: 1.6em; line-height: 1.2 }</style>";
+  const sections = slides.map((content) => `<section>${content}</section>`).join("");
+  const body = `<link rel="stylesheet" href="/reveal.css">${heading}<div class="reveal"><div class="slides">${sections}</div></div>`;
+  const start = '<script src="/reveal.js"></script><script>Reveal.initialize({ transition: "none" })</script>';
+  const requests = await host(page, `${body}${SCRIPT}${start}`, files, path);
+  await page.waitForFunction(() => Reveal.isReady());
+  return requests;
+}
+
+export async function saved(page, name, info) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
+  const path = info.outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+export const pick = (page, name, text) =>
+  page.locator("#picker").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });

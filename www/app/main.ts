@@ -5,14 +5,18 @@ import { loadWasm } from "../engine/wasm.ts";
 import { App } from "./app.ts";
 import { openSavedPage } from "./saved-page.ts";
 
-openSavedPage();
-// The link is applied before the elements exist, so that they never start on the wrong model.
-loadWasm()
-  .then(
-    () => new App(),
-    () => {
-      // Each view says why the core cannot start.
-      document.querySelector(".chapter")?.removeAttribute("hidden");
-    },
-  )
-  .finally(defineElements);
+async function start(): Promise<void> {
+  openSavedPage();
+  // Until the link is applied, every chapter is hidden, so no element starts on the wrong model.
+  await defineElements();
+  try {
+    await loadWasm();
+  } catch {
+    // Each view says why the core cannot start.
+    document.querySelector("#lab")?.removeAttribute("hidden");
+    return;
+  }
+  new App();
+}
+
+void start();

@@ -1,6 +1,6 @@
 // The app as one HTML file that carries its state inside, large matrices included.
 
-import { files } from "../element/files.ts";
+import { files, keyOf } from "../element/files.ts";
 import { fromBase64 } from "../engine/packing.ts";
 
 const STATE = 'meta[name="glasslab-state"]';
@@ -31,7 +31,7 @@ export function openSavedPage(): void {
   for (const [name, { n, rows, cols, values, diagonal, labels }] of saved) {
     const sites = (text: string) => new Uint32Array(fromBase64(text).buffer);
     const numbers = (text: string) => new Float64Array(fromBase64(text).buffer);
-    files.set(name, {
+    files.set(keyOf(name), {
       n,
       rows: sites(rows),
       cols: sites(cols),
@@ -50,7 +50,7 @@ export function savedLink(): string {
 /** Only the matrices called `names` go in: others that the reader tried stay private. */
 export function savedPage(link: string, names: string[]): string {
   const packed = [...files]
-    .filter(([name]) => names.includes(name))
+    .filter(([key]) => names.map(keyOf).includes(key))
     .map(([name, { n, rows, cols, values, diagonal, labels }]): [string, Packed] => [
       name,
       { n, rows: encode(rows), cols: encode(cols), values: encode(values), diagonal: encode(diagonal), labels },

@@ -7,12 +7,16 @@ export type Attributes = Record<string, string>;
 /** New values for some attributes; `null` returns one to its default. */
 export type Changes = Record<string, string | null>;
 
-/** Attributes that configure the element itself, or that HTML gives every element without a property of that name. */
-const OWN = new Set(
-  "view controls state loading class tabindex is contenteditable accesskey inputmode exportparts itemprop markdown xmlns".split(
+/** Attributes that say how the element shows its view. */
+export const DISPLAY = ["controls", "figures", "height", "units"];
+
+/** Those, the element's other own, and those that HTML gives every element without a property of that name. */
+const OWN = new Set([
+  ...DISPLAY,
+  ..."view state loading class tabindex is contenteditable accesskey inputmode exportparts itemprop markdown xmlns".split(
     " ",
   ),
-);
+]);
 
 /** Anything else is taken as a parameter, so that a misspelt one is reported instead of ignored. */
 export function isParameter(name: string): boolean {
@@ -53,5 +57,5 @@ export function setParameters(element: Element, parameters: Attributes): void {
 }
 
 export function announce(source: Element, changes: Changes): void {
-  source.dispatchEvent(new CustomEvent<Changes>("adjust", { detail: changes, bubbles: true }));
+  source.dispatchEvent(new CustomEvent<Changes>("adjust", { detail: changes, bubbles: true, composed: true }));
 }

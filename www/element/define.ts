@@ -1,11 +1,8 @@
-import { GlassControls } from "./controls.ts";
-import { GlassFigure } from "./figure.ts";
-import { GlassLab } from "./lab.ts";
-
 /** Defines <glass-lab>, unless another copy of glasslab has. Nothing more happens until one is used. */
-export function defineElements(): void {
+export async function defineElements(): Promise<void> {
+  // A server may import a bundle. It has no elements, and their classes cannot even be declared there.
+  if (typeof customElements === "undefined") return;
+  const { ELEMENTS } = await import("./elements.ts");
   if (customElements.get("glass-lab")) return;
-  customElements.define("glass-controls", GlassControls);
-  customElements.define("glass-figure", GlassFigure);
-  customElements.define("glass-lab", GlassLab);
+  for (const [name, element] of Object.entries(ELEMENTS)) customElements.define(name, element);
 }

@@ -1,4 +1,4 @@
-// One figure: a canvas that follows its width, with a cursor that reads values and, for a matrix, zoom.
+// One figure: a canvas with a cursor that reads values and, for a matrix, zoom.
 
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import type { FigureText, Presentation, ReadingText, Zoom } from "#wasm";
@@ -6,8 +6,8 @@ import { announce } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import style from "./figure.css";
 import type { Painter } from "./painter.ts";
-import { typeset } from "./text.ts";
-import { type Fractions, panned, sitesAt, zoomChanges, zoomed } from "./zoom.ts";
+import { plainText, typeset } from "./text.ts";
+import { type Fractions, panned, sitesAlong, sitesAt, zoomChanges, zoomed } from "./zoom.ts";
 
 export interface Figure {
   presentation: Presentation;
@@ -15,12 +15,23 @@ export interface Figure {
   text: FigureText;
   zoom: Zoom | undefined;
   isDark: boolean;
-  hasTitle: boolean;
+  /** Whether it belongs to earlier settings. */
+  isOld: boolean;
   /** The names of a matrix's sites, if it has any. */
   labels: unknown[];
   /** Present while strokes paint. */
   painter: Painter | undefined;
 }
+
+/** A canvas's width and height in the figure's own units, and the CSS pixels to each. */
+export interface Size {
+  width: number;
+  height: number;
+  scale: number;
+}
+
+/** The core lays nothing out smaller than this. A smaller canvas shows it scaled down. */
+const SMALLEST = { width: 200, height: 160 };
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -33,64 +44,52 @@ const CENTRE: Fractions = [0.5, 0.5];
 
 export class GlassFigure extends LitElement {
   static override styles = [unsafeCSS(sharedStyle), unsafeCSS(style)];
-  static override properties = { figure: { attribute: false }, reading: { state: true } };
+  static override properties = { figure: { attribute: false }, size: { attribute: false }, reading: { state: true } };
 
   declare figure: Figure;
+  /** Absent while the figure is hidden. */
+  declare size: Size | undefined;
   declare reading: ReadingText | undefined;
 
-  #width = 0;
+  /** What is on the canvas, and its size in the figure's units. */
   #painted: unknown[] = [];
-  #isStroking = false;
+  #width = 1;
+  #height = 1;
+  /** Where the stroke under way has reached. */
+  #strokeEnd: Fractions | undefined;
   #isPicking = false;
   #drag: { from: Fractions; zoom: Zoom } | undefined;
-  readonly #sizeWatch = new ResizeObserver(([entry]) => {
-    this.#width = Math.floor(entry?.contentRect.width ?? 0);
-    // Painting changes the height, which an observer's own callback must not do.
-    requestAnimationFrame(() => this.isConnected && this.#paint());
-  });
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#sizeWatch.observe(this);
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#sizeWatch.disconnect();
-  }
 
   get #canvas(): HTMLCanvasElement {
     return this.renderRoot.querySelector("canvas") as HTMLCanvasElement;
   }
 
   protected override updated(changed: PropertyValues): void {
-    if (!changed.has("figure")) return;
-    this.#width ||= this.clientWidth;
-    this.#paint();
+    if (this.size && (changed.has("figure") || changed.has("size"))) this.#paint(this.size);
   }
 
-  #paint(): void {
+  #paint({ width, height, scale }: Size): void {
     const { presentation, index, isDark } = this.figure;
-    const [canvas, width] = [this.#canvas, Math.max(this.#width, 200)];
+    const enlargement = Math.max(1, SMALLEST.width / width, SMALLEST.height / height);
+    this.#width = width * enlargement;
+    this.#height = height * enlargement;
     // Twice the resolution at least, for print and for slides that are scaled up.
-    const density = Math.max(devicePixelRatio, 2);
-    const height = Math.min(0.45 * width + 120, 0.95 * width, 460);
-    const wanted = [presentation, width, isDark, density];
-    if (this.#width === 0 || wanted.every((part, k) => part === this.#painted[k])) return;
+    const density = Math.max(scale * devicePixelRatio, 2);
+    const wanted = [presentation, width, height, isDark, density];
+    if (wanted.every((part, k) => part === this.#painted[k])) return;
     this.#painted = wanted;
-    const size = {
-      width: Math.round(width * density),
-      height: Math.round(height * density),
-    };
-    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-    presentation.paint(index, canvas.getContext("2d") as CanvasRenderingContext2D, width, height, density, isDark);
+    const canvas = this.#canvas;
+    const pixels = { width: Math.round(this.#width * density), height: Math.round(this.#height * density) };
+    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
+    const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+    presentation.paint(index, context, this.#width, this.#height, density, isDark);
     if (this.reading) this.reading = presentation.read(index, this.reading.x, this.reading.y);
   }
 
   /** In the figure's own pixels, however the host has scaled it. */
   #pixel(event: MouseEvent): [number, number] {
     const box = this.#canvas.getBoundingClientRect();
-    const scale = Math.max(this.#width, 200) / box.width;
+    const scale = this.#width / box.width;
     return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
   }
 
@@ -107,20 +106,22 @@ export class GlassFigure extends LitElement {
     if (this.figure.zoom) announce(this, zoomChanges(zoomed(this.figure.zoom, factor, about)));
   }
 
-  #stroke(fractions: Fractions, starts: boolean): void {
-    const sites = this.figure.zoom && sitesAt(this.figure.zoom, fractions);
-    if (sites) this.figure.painter?.paint(...sites, starts);
+  /** Paints the whole line from the last point, since a quick hand leaves gaps between events. */
+  #stroke(to: Fractions): void {
+    const { zoom, painter } = this.figure;
+    if (zoom) painter?.paint(sitesAlong(zoom, this.#strokeEnd ?? to, to), !this.#strokeEnd);
+    this.#strokeEnd = to;
   }
 
   #press(event: PointerEvent): void {
+    if (event.button !== 0) return;
     const { zoom, painter, text } = this.figure;
     this.#isPicking = text.draggable;
     if (text.draggable) this.#canvas.setPointerCapture(event.pointerId);
     this.#point(event);
     if (painter) {
-      this.#isStroking = true;
       this.#canvas.setPointerCapture(event.pointerId);
-      this.#stroke(this.#fractions(event), true);
+      this.#stroke(this.#fractions(event));
       return;
     }
     if (!zoom || zoom.span === zoom.n) return;
@@ -129,7 +130,7 @@ export class GlassFigure extends LitElement {
   }
 
   #point(event: PointerEvent): void {
-    if (this.#isStroking) this.#stroke(this.#fractions(event), false);
+    if (this.#strokeEnd) this.#stroke(this.#fractions(event));
     if (this.#isPicking) this.#pick(...this.#pixel(event));
     if (this.#drag) announce(this, zoomChanges(panned(this.#drag.zoom, this.#drag.from, this.#fractions(event))));
     this.reading =
@@ -145,7 +146,7 @@ export class GlassFigure extends LitElement {
 
   #release(): void {
     this.#isPicking = false;
-    this.#isStroking = false;
+    this.#strokeEnd = undefined;
     this.#drag = undefined;
   }
 
@@ -161,18 +162,25 @@ export class GlassFigure extends LitElement {
     this.#zoom(event.deltaY < 0 ? 0.8 : 1.25, this.#fractions(event));
   }
 
+  /** What a click would do at the keyboard's cursor. */
+  #choose({ x, y }: ReadingText): void {
+    if (this.figure.painter) this.#stroke(this.#fractionsAt(x, y));
+    else this.#pick(x, y);
+    this.#release();
+  }
+
   #key(event: KeyboardEvent): void {
     const { presentation, index, zoom, painter } = this.figure;
-    if (painter && event.key === "z" && (event.ctrlKey || event.metaKey)) painter.undo();
-    const [arrow, factor] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (arrow && zoom && event.shiftKey)
+    const arrow = ARROWS[event.key];
+    const factor = ZOOM_KEYS[event.key];
+    const isCommand = event.ctrlKey || event.metaKey;
+    if (painter && isCommand && event.key === "z") painter.undo();
+    else if (isCommand || event.altKey) return;
+    else if (arrow && zoom && event.shiftKey)
       announce(this, zoomChanges(panned(zoom, [arrow[0] / 4, arrow[1] / 4], [0, 0])));
     else if (arrow) this.reading = presentation.step(index, this.reading?.x, this.reading?.y, ...arrow);
     else if (factor && zoom) this.#zoom(factor, CENTRE);
-    else if (event.key === "Enter" && this.reading && painter)
-      this.#stroke(this.#fractionsAt(this.reading.x, this.reading.y), true);
-    else if (event.key === "Enter" && this.reading) this.#pick(this.reading.x, this.reading.y);
+    else if (event.key === "Enter" && this.reading) this.#choose(this.reading);
     else if (event.key === "Escape" && this.reading) this.reading = undefined;
     else return;
     event.preventDefault();
@@ -180,9 +188,9 @@ export class GlassFigure extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { text, zoom, hasTitle, painter } = this.figure;
+    const { text, zoom, painter } = this.figure;
     return html`
-      ${hasTitle ? html`<p class="title">${typeset(text.title)}</p>` : nothing}
+      <p class="title" title=${plainText(text.title)}>${typeset(text.title)}</p>
       <div class="plot">
         <canvas
           role="img"
@@ -200,7 +208,7 @@ export class GlassFigure extends LitElement {
           @keydown=${this.#key}
         ></canvas>
         ${zoom ? this.#zoomButtons(zoom) : nothing}
-        <div aria-live="polite">${this.reading ? this.#cursor(this.reading) : nothing}</div>
+        <div aria-live="polite">${this.reading && !this.figure.isOld ? this.#cursor(this.reading) : nothing}</div>
       </div>
     `;
   }
@@ -225,11 +233,13 @@ export class GlassFigure extends LitElement {
       sites.length > 0
         ? html`<div class="names">${sites.map((site) => String(labels[site])).join(" — ")}</div>`
         : nothing;
-    const side = x < this.#width / 2 ? "right: 4px" : "left: 4px";
-    const height = y < this.#canvas.clientHeight / 2 ? `top: ${y + 14}px` : `bottom: calc(100% - ${y - 14}px)`;
+    const left = (100 * x) / this.#width;
+    const top = (100 * y) / this.#height;
+    const side = left < 50 ? "right: 4px" : "left: 4px";
+    const height = top < 50 ? `top: calc(${top}% + 1em)` : `bottom: calc(${100 - top}% + 1em)`;
     // As properties, because a host's Content Security Policy may forbid style attributes.
     return html`
-      <span class="cursor" .style=${`left: ${x}px; top: ${y}px`}></span>
+      <span class="cursor" .style=${`left: ${left}%; top: ${top}%`}></span>
       <div class="reading" .style=${`${side}; ${height}`}>${names}${lines.map((line) => html`<div>${typeset(line)}</div>`)}</div>
     `;
   }

@@ -2,4 +2,4 @@
 
 import { defineElements } from "./define.ts";
 
-defineElements();
+void defineElements();

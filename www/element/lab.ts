@@ -1,232 +1,279 @@
 // <glass-lab>: one view, with its figures, numbers, notes and controls.
 
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
-import { about, type Control, type Presentation, type ReportText, type Value } from "#wasm";
-import { WorkerLoss } from "../engine/pool.ts";
+import { about, type Control, type OfferText, type Presentation, type ReportText, type Value } from "#wasm";
 import { isRefusal } from "../engine/refusal.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import type { Refusal } from "../types.ts";
-import { applyChanges, type Changes, isParameter, parametersOf } from "./attributes.ts";
+import { applyChanges, type Changes, DISPLAY, isParameter, parametersOf } from "./attributes.ts";
 import sharedStyle from "./common.css";
-import { fileOf, labelsOf } from "./files.ts";
+import type { Panel } from "./controls.ts";
+import { checkDisplay, chosenControls, chosenFigures, expectedFigures, heightOf } from "./display.ts";
+import type { Figure } from "./figure.ts";
+import type { GlassFigures } from "./figures.ts";
+import { fileEvents, fileOf, labelsOf } from "./files.ts";
+import { offerHints } from "./hints.ts";
 import style from "./lab.css";
+import { messageOf, notice, progress } from "./notices.ts";
 import { Painter } from "./painter.ts";
-import { Runner } from "./runner.ts";
+import { Printing } from "./printing.ts";
+import { Session } from "./session.ts";
+import { type Surroundings, surroundingsOf } from "./surroundings.ts";
 import { readout, typeset } from "./text.ts";
+import { withoutStaleZoom } from "./zoom.ts";
+
+const STATES = { due: "running", running: "running", held: "held", stopped: "error", failed: "error", done: "done" };
 
 export class GlassLab extends LitElement {
   static override styles = [unsafeCSS(sharedStyle), unsafeCSS(style)];
 
-  /** The numbers behind the picture, as `lab.run` gives them. */
-  values: Record<string, Value> = {};
-  /** The text of the picture. */
-  report: ReportText | undefined;
-  /** Why the picture is not the one asked for, if it is not. */
-  error = "";
-  /** The same, if a parameter is at fault. */
-  refusal: Refusal | undefined;
+  /** Set by a page that holds other views, and can show one that this view offers. */
+  openView: ((offer: OfferText) => void) | undefined;
+  /** Which figures the reader's last change altered, once its work is done. */
+  alteredFigures: number[] | undefined;
 
+  readonly #session = new Session({ onChange: (isNews) => this.#onChange(isNews) });
   readonly #painter = new Painter(this, (changes) => this.#adjust(changes));
-  #labels: unknown[] = [];
-  #runner: Runner | undefined;
-  #presentation: Presentation | undefined;
-  #controls: Control[] = [];
-  #progress: number | undefined;
-  #isDark = false;
-  #isPrinting = false;
+  readonly #printing = new Printing(this);
+  #panel: Panel | undefined;
+  #surroundings: Surroundings = { isDark: false, paper: "Canvas" };
   #isInSight = false;
-  #isStale = true;
-  #isStopped = false;
-  #mayRetry = false;
+  #hasBox = false;
+  /** The parameters that the reader last set by hand, and the figures that were there before. */
+  #byHand: { parameters: string; digests: string[] } | undefined;
 
   readonly #attributeWatch = new MutationObserver((records) => {
-    const matters = (name: string) => isParameter(name) || ["view", "controls", "loading"].includes(name);
-    if (records.some((record) => matters(record.attributeName ?? ""))) this.#invalidate();
+    const names = records.map((record) => record.attributeName ?? "");
+    // A window that is resized sets a new height many times, which must not disturb the work.
+    const isNewHeight = (name: string) =>
+      name === "height" && heightOf(this.getAttribute(name)) && this.refusal?.field !== name;
+    const matters = (name: string) =>
+      isParameter(name) || name === "view" || (DISPLAY.includes(name) && !isNewHeight(name));
+    if (names.some(matters)) this.#session.outdate();
+    if (names.includes("height")) this.requestUpdate();
+    if (names.some((name) => name !== "state")) void this.#refresh();
   });
 
   readonly #sightWatch = new IntersectionObserver(
     (entries) => {
       this.#isInSight = entries.at(-1)?.isIntersecting ?? false;
-      this.#readTheme();
-      if (this.#mayRun) {
-        void this.#refresh();
-      } else if (this.getAttribute("state") === "running") {
-        this.#runner?.stop();
-        this.#isStale = true;
-      }
+      this.#readSurroundings();
+      void this.#refresh();
     },
     { rootMargin: "200px" },
   );
 
-  /** Paper is white, whatever the host's theme. */
-  readonly #onPrint = (event: Event) => {
-    this.#isPrinting = event.type === "beforeprint";
-    this.requestUpdate();
+  readonly #boxWatch = new ResizeObserver(([entry]) => {
+    this.#hasBox = (entry?.contentRect.width ?? 0) > 0;
+    void this.#refresh();
+  });
+
+  /** A matrix that was missing may have arrived. */
+  readonly #onFile = () => {
+    if (this.error === "" || !this.hasAttribute("file")) return;
+    this.#session.outdate();
+    void this.#refresh();
   };
 
-  /** The report on show. It is freed when the next one arrives. */
+  /** The report on show, unless it belongs to earlier settings. It is freed when the next one arrives. */
   get presentation(): Presentation | undefined {
-    return this.#presentation;
+    return this.#session.isOld ? undefined : this.#session.picture?.presentation;
   }
 
-  /** Whether the picture is finished, and is the one that the attributes ask for. */
-  get isCurrent(): boolean {
-    return this.getAttribute("state") === "done";
+  /** The numbers behind the picture, as `lab.run` gives them. There are none from earlier settings. */
+  get values(): Record<string, Value> {
+    return this.presentation?.values() ?? {};
   }
 
-  get #mayRun(): boolean {
-    return this.isConnected && (this.#isInSight || this.getAttribute("loading") === "eager");
+  /** The text of the picture, which `isOld` may disown. */
+  get report(): ReportText | undefined {
+    return this.#session.picture?.text;
+  }
+
+  get isOld(): boolean {
+    return this.#session.isOld;
+  }
+
+  /** Why there is no picture for these settings, if there cannot be one. */
+  get error(): string {
+    const { phase } = this.#session;
+    return phase.name === "failed" ? messageOf(phase.error) : "";
+  }
+
+  /** The same, if a parameter is at fault. */
+  get refusal(): Refusal | undefined {
+    const { phase } = this.#session;
+    return phase.name === "failed" && isRefusal(phase.error) ? phase.error : undefined;
+  }
+
+  get #view(): string {
+    return this.getAttribute("view") ?? "amp";
+  }
+
+  /** Changes attributes for the reader, so that even a large job starts. */
+  setByHand(changes: Changes): void {
+    const digests = this.#byHand?.digests ?? this.report?.figures.map((figure) => figure.digest) ?? [];
+    applyChanges(this, withoutStaleZoom(changes));
+    this.#byHand = { parameters: JSON.stringify(parametersOf(this)), digests };
   }
 
   override connectedCallback(): void {
     super.connectedCallback();
     this.#attributeWatch.observe(this, { attributes: true });
     this.#sightWatch.observe(this);
-    for (const type of ["beforeprint", "afterprint"]) addEventListener(type, this.#onPrint);
-    this.#invalidate();
+    this.#boxWatch.observe(this);
+    fileEvents.addEventListener("arrive", this.#onFile);
+    this.#session.outdate();
+    void this.#refresh();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.#attributeWatch.disconnect();
-    this.#sightWatch.disconnect();
-    for (const type of ["beforeprint", "afterprint"]) removeEventListener(type, this.#onPrint);
+    for (const watch of [this.#attributeWatch, this.#sightWatch, this.#boxWatch]) watch.disconnect();
+    fileEvents.removeEventListener("arrive", this.#onFile);
     this.#isInSight = false;
-    this.#runner?.dispose();
+    this.#hasBox = false;
+    this.#session.dispose();
   }
 
-  #invalidate(): void {
-    this.#isStale = true;
-    this.#isStopped = false;
-    this.setAttribute("state", "running");
-    void this.#refresh();
+  protected override firstUpdated(): void {
+    offerHints(this.renderRoot as ShadowRoot);
   }
 
   async #refresh(): Promise<void> {
-    if (!this.#mayRun) return;
+    const session = this.#session;
+    const isUrgent = this.isConnected && (this.#isInSight || this.getAttribute("loading") === "eager");
+    if (!isUrgent && !this.#hasBox) return session.shelve();
+    session.setInSight(isUrgent);
+    if (session.hasJob || session.phase.name !== "due") return;
     try {
       const module = await loadWasm();
-      if (!this.#isStale || !this.#mayRun) return;
-      this.#isStale = false;
-      this.#runner ??= new Runner(module, {
-        onPresentation: (presentation) => void this.#show(presentation),
-        onProgress: (fraction) => {
-          this.#progress = fraction;
-          this.requestUpdate();
-        },
-        onEnd: (error) => void this.#end(error),
-      });
-      const [view, parameters] = [this.getAttribute("view") ?? "amp", parametersOf(this)];
-      const offered = chosen(about(view, parameters).controls, this.getAttribute("controls"));
-      this.#controls = offered.filter((control) => !control.isIdle);
-      this.#runner.request({ view, parameters, flat: true, file: fileOf(parameters) });
-      this.#labels = labelsOf(parameters);
-      this.requestUpdate();
+      if (session.hasJob || !this.isConnected) return;
+      const view = this.#view;
+      const parameters = parametersOf(this);
+      const { controls } = about(view, parameters, this.getAttribute("units") === "physics");
+      this.#panel = { view, parameters, ...chosenControls(controls, this.getAttribute("controls")) };
+      checkDisplay(this);
+      if (this.#byHand?.parameters !== JSON.stringify(parameters)) this.#byHand = undefined;
+      session.ask(module, { view, parameters, flat: true, file: fileOf(parameters) }, this.#byHand !== undefined);
     } catch (error) {
-      this.#runner?.stop();
-      await this.#end(error);
+      session.fail(error);
     }
   }
 
-  async #show(presentation: Presentation): Promise<void> {
-    const old = this.#presentation;
-    if (!old) this.#readTheme();
-    this.#presentation = presentation;
-    this.report = presentation.text();
-    this.values = presentation.values();
-    this.error = "";
-    this.refusal = undefined;
+  async #onChange(isNews: boolean): Promise<void> {
+    const session = this.#session;
+    if (isNews && this.presentation) {
+      try {
+        chosenFigures(this.report?.figures.length ?? 0, this.getAttribute("figures"));
+      } catch (error) {
+        return session.fail(error);
+      }
+    }
+    this.alteredFigures = undefined;
+    if (session.phase.name === "done" && this.#byHand) {
+      const { digests } = this.#byHand;
+      this.alteredFigures = this.report?.figures.flatMap(({ digest }, k) => (digest === digests[k] ? [] : [k]));
+      this.renderRoot.querySelector<GlassFigures>("glass-figures")?.showOneOf(this.alteredFigures ?? []);
+      this.#byHand = undefined;
+    }
+    applyChanges(this, { state: STATES[session.phase.name] });
     this.requestUpdate();
     await this.updateComplete;
-    old?.free();
-    this.dispatchEvent(new Event("glass-update", { bubbles: true }));
+    this.dispatchEvent(new Event(isNews ? "glass-update" : "glass-state", { bubbles: isNews }));
   }
 
-  async #end(error?: unknown): Promise<void> {
-    this.error = error === undefined ? "" : error instanceof Error ? error.message : String(error);
-    this.refusal = isRefusal(error) ? error : undefined;
-    this.#mayRetry = error instanceof WorkerLoss;
-    this.#progress = undefined;
-    this.requestUpdate();
-    if (!this.#isStale || this.error) this.setAttribute("state", this.error || this.#isStopped ? "error" : "done");
-    await this.updateComplete;
-    this.dispatchEvent(new Event("glass-update", { bubbles: true }));
+  #onAdjust(event: CustomEvent<Changes>): void {
+    event.stopPropagation();
+    this.#adjust(event.detail);
   }
 
   #adjust(changes: Changes): void {
-    applyChanges(this, changes);
+    this.setByHand(changes);
     this.dispatchEvent(new CustomEvent("glass-change", { detail: changes, bubbles: true }));
   }
 
-  #stop(): void {
-    this.#runner?.stop();
-    this.#isStopped = true;
-    void this.#end();
-  }
-
-  /** Hosts switch themes in many ways, but all of them change the colour of their text. */
-  #readTheme(): void {
-    const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    if (!pixel) return;
-    pixel.fillStyle = getComputedStyle(this).color;
-    pixel.fillRect(0, 0, 1, 1);
-    const [red = 0, green = 0, blue = 0] = pixel.getImageData(0, 0, 1, 1).data;
-    this.#isDark = 0.3 * red + 0.6 * green + 0.1 * blue > 140;
+  #readSurroundings(): void {
+    this.#surroundings = surroundingsOf(this);
     this.requestUpdate();
   }
 
-  protected override render(): TemplateResult {
-    const { figures = [], readouts = [], notes = [], zoom, paintable } = this.report ?? {};
-    const isDark = this.#isDark && !this.#isPrinting;
-    const adjust = (event: CustomEvent<Changes>) => this.#adjust(event.detail);
-    const retry = this.#mayRetry ? html` <button @click=${this.#invalidate}>Try again</button>` : nothing;
-    const painter = paintable && this.#painter.isOn ? this.#painter : undefined;
-    return html`
-      <span class="theme-probe" @transitionrun=${this.#readTheme}></span>
-      <div class="view ${isDark ? "dark" : "light"}" @adjust=${adjust}>
-        <div class="stage ${this.error && figures.length > 0 ? "outdated" : ""}">
-          ${this.error ? html`<p class="error" role="alert">${this.error}${retry}</p>` : nothing}
-          <div class="figures count-${figures.length} ${this.report || this.error ? "" : "waiting"}">
-            ${figures.map(
-              (text, index) => html`
-                <glass-figure .figure=${{ presentation: this.#presentation, index, text, zoom, isDark, hasTitle: figures.length > 1, labels: this.#labels, painter }}></glass-figure>
-              `,
-            )}
-          </div>
-          ${this.#status()}
-        </div>
-        <glass-controls .controls=${this.#controls} .refusal=${this.refusal} .stretches=${this.report?.stretches} ?hidden=${this.#controls.length === 0}></glass-controls>
-        ${paintable ? this.#painter.render() : nothing}
-        <ul class="readouts">${readouts.map(readout)}</ul>
-        <p class="notes">${notes.map((note) => html`${typeset(note)} `)}</p>
-      </div>
-    `;
+  #figures(isDark: boolean): Figure[] {
+    const { picture, isOld } = this.#session;
+    if (!picture) return [];
+    const { presentation, text: report, request } = picture;
+    const painter = report.paintable && this.#painter.isOn ? this.#painter : undefined;
+    const labels = report.zoom ? labelsOf(request.parameters as Record<string, string>) : [];
+    const figures = report.figures.map((text, index) => ({
+      presentation,
+      index,
+      text,
+      zoom: report.zoom,
+      isDark,
+      isOld,
+      labels,
+      painter,
+    }));
+    try {
+      return chosenFigures(figures.length, this.getAttribute("figures")).flatMap((index) => figures[index] ?? []);
+    } catch {
+      // The notice says what is wrong with the list.
+      return [];
+    }
   }
 
-  #status(): unknown {
-    if (this.#isStopped) {
-      return html`<p class="status">Stopped before the end. <button @click=${this.#invalidate}>Resume</button></p>`;
-    }
-    if (this.#progress === undefined) return nothing;
+  #offer(offer: OfferText): unknown {
+    const isOwn = offer.view === this.#view;
+    const take = () => (isOwn ? this.#adjust(Object.fromEntries(offer.attributes)) : this.openView?.(offer));
+    return isOwn || this.openView
+      ? html`<button ?disabled=${this.isOld} @click=${take}>${offer.label}</button>`
+      : nothing;
+  }
+
+  protected override render(): TemplateResult {
+    const session = this.#session;
+    // Once nothing is on its way to replace them, earlier numbers go altogether.
+    const isAbandoned = session.isOld && this.getAttribute("state") !== "running";
+    const { readouts = [], notes = [], offers = [], stretches } = (isAbandoned ? undefined : this.report) ?? {};
+    const old = session.isOld ? "old" : "";
+    // Paper is white, whatever the host's theme.
+    const isDark = this.#surroundings.isDark && !this.#printing.isOn;
+    const expected = expectedFigures(this.#view, this.getAttribute("figures"));
+    const height = heightOf(this.getAttribute("height"));
+    const controls = this.#panel ? [...this.#panel.main, ...this.#panel.more] : [];
+    const classes = Object.entries({
+      fitted: height !== undefined,
+      bare: this.getAttribute("controls")?.trim() === "",
+      several: expected > 1,
+      "two-rows": expected > 2,
+      working: session.phase.name === "running",
+    }).flatMap(([name, isOn]) => (isOn ? [name] : []));
+    const sizes = `--paper: ${this.#surroundings.paper}; ${height ? `--glass-height: ${height}px` : ""}`;
     return html`
-      <p class="status working">
-        <progress value=${this.#progress} aria-label="Progress"></progress><button @click=${this.#stop}>Stop</button>
-      </p>
+      <span class="theme-probe" @transitionrun=${this.#readSurroundings}></span>
+      <div class="wish"></div>
+      <div class="frame ${isDark ? "dark" : "light"}" @adjust=${this.#onAdjust}>
+        <div class="view ${classes.join(" ")}" .style=${sizes}>
+          <div class="stage">
+            <glass-figures class=${old} .figures=${this.#figures(isDark)} .expected=${expected} .isPrinting=${this.#printing.isOn}></glass-figures>
+            ${notice(session)} ${progress(session)}
+            <ul class="readouts ${old}">${readouts.map(readout)}</ul>
+          </div>
+          <div class="side" tabindex="0" role="group" aria-label="Controls and notes">
+            <glass-controls .panel=${this.#panel} .refusal=${this.refusal} .stretches=${stretches} ?hidden=${controls.length === 0}></glass-controls>
+            ${this.report?.paintable ? this.#painter.render() : nothing}
+            <p class="on-paper">${controls.filter((control) => control.value !== "").map(setting)}</p>
+            <div class="offers" ?hidden=${offers.length === 0}>${offers.map(this.#offer, this)}</div>
+            <p class="aside ${old}" part="notes">${notes.map((note) => html`${typeset(note)} `)}</p>
+          </div>
+        </div>
+      </div>
     `;
   }
 }
 
-/** The controls that the `controls` attribute names. Without it, those of the view itself that have a slider or a list. */
-function chosen(controls: Control[], names: string | null): Control[] {
-  const isOwn = (control: Control) => !control.inProfile && control.kind !== "profile";
-  if (names === null)
-    return controls.filter((control) => isOwn(control) && (control.kind !== "number" || control.slider));
-  return names.split(/[\s,]+/).flatMap((name) => {
-    const found = controls.filter((control) => control.attribute === name || (name === "profile" && control.inProfile));
-    if (name && found.length === 0) {
-      const known = controls.map((control) => control.attribute).join(", ");
-      throw new Error(`controls names "${name}", which is not a parameter here; use ${known}`);
-    }
-    return found;
-  });
+/** Paper has no controls, so it lists what they were set to. */
+function setting({ label, value, kind, choices }: Control, position: number): TemplateResult {
+  const word = kind === "flag" ? (value === "false" ? "no" : "yes") : value;
+  return html`${position > 0 ? "; " : ""}${typeset(label)}: ${choices.find((choice) => choice.value === value)?.label ?? word}`;
 }

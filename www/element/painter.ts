@@ -3,6 +3,7 @@
 import { html, type TemplateResult } from "lit";
 import { painted, split } from "#wasm";
 import { type Attributes, type Changes, parametersOf } from "./attributes.ts";
+import { keepKeys } from "./keys.ts";
 
 const OWNED = ["profile", "preset", "n", "sizes", "variances"];
 
@@ -23,10 +24,14 @@ export class Painter {
   }
 
   /** A stroke is one step of undo, however many blocks it crosses. */
-  paint(i: number, j: number, startsStroke: boolean): void {
+  paint(sites: [number, number][], startsStroke: boolean): void {
     this.#isNewStroke ||= startsStroke;
     const brush = this.#brush.trim() === "" ? Number.NaN : Number(this.#brush);
-    this.#edit((profile) => painted(profile, i, j, brush));
+    const dab = (profile: Attributes, [i, j]: [number, number]) => ({
+      profile: "blocks",
+      ...painted(profile, i, j, brush),
+    });
+    if (sites.length > 0) this.#edit((profile) => sites.reduce(dab, profile));
   }
 
   undo(): void {
@@ -58,7 +63,7 @@ export class Painter {
       if (!this.#canUndo) this.#history = [];
       if (this.#isNewStroke || this.#history.length === 0) this.#history.push(before);
       this.#isNewStroke = false;
-      this.#set({ preset: null, n: null, ...after });
+      this.#set({ preset: null, n: null, sizes: after.sizes ?? null, variances: after.variances ?? null });
     } catch (error) {
       this.#problem = (error as Error).message;
     } finally {
@@ -75,17 +80,25 @@ export class Painter {
       this.#isNewStroke = true;
       this.#edit(split);
     };
+    const sizes = this.#host.getAttribute("sizes");
+    const toPreset = () => {
+      const n = sizes?.split(/[\s,]+/).reduce((sum, size) => sum + Number(size), 0);
+      if (!this.#canUndo) this.#history = [];
+      this.#history.push(this.#profile());
+      this.#set({ sizes: null, variances: null, n: String(n) });
+    };
     const setBrush = (event: Event) => {
       this.#brush = (event.target as HTMLInputElement).value;
     };
     return html`
-      <div class="painter" @keydown=${(event: Event) => event.stopPropagation()}>
+      <div class="painter" @keydown=${keepKeys}>
         <button aria-pressed=${this.isOn} @click=${toggle}>Paint</button>
         <label title="n times the variance that a stroke gives. 0 erases.">brush <input type="text" .value=${this.#brush} @input=${setBrush} /></label>
         <button title="Cut every block in two" @click=${refine}>Finer</button>
         <button ?disabled=${!this.#canUndo} @click=${() => this.undo()}>Undo</button>
+        <button title="Go back to the ready-made blocks" ?disabled=${!sizes} @click=${toPreset}>Presets</button>
       </div>
-      <p class=${this.#problem ? "error" : "notes"} role="status" ?hidden=${!this.#problem && !this.isOn}>
+      <p class=${this.#problem ? "error" : "aside"} role="status" ?hidden=${!this.#problem && !this.isOn}>
         ${this.#problem || "Drag on the matrix, or use the arrow keys and Enter. The brush is n times the variance; 0 erases."}
       </p>
     `;

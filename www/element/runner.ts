@@ -12,10 +12,10 @@ const FIRST_DRAFT_MS = 70;
 const DRAFT_MS = 120;
 
 export interface Listener {
-  onPresentation(presentation: Presentation): void;
+  onPresentation(presentation: Presentation, request: ViewRequest): void;
   onProgress(fraction: number): void;
   /** The latest request has ended, with an error or without. */
-  onEnd(error?: unknown): void;
+  onEnd(request: ViewRequest, error?: unknown): void;
 }
 
 let pool: Pool | undefined;
@@ -31,7 +31,7 @@ export class Runner {
   readonly #listener: Listener;
   #waiting: ViewRequest | undefined;
   /** The run under way. Whatever an earlier one still says is ignored. */
-  #run: { started: number } | undefined;
+  #run: { started: number; request: ViewRequest } | undefined;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #draftTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -71,7 +71,7 @@ export class Runner {
     if (!request) return;
     this.#waiting = undefined;
     this.#settle();
-    const run = { started: performance.now() };
+    const run = { started: performance.now(), request };
     this.#run = run;
     let failure: unknown;
     try {
@@ -84,7 +84,7 @@ export class Runner {
     this.#settle();
     this.#tasks.stop();
     if (this.#waiting) void this.#next();
-    else this.#listener.onEnd(failure);
+    else this.#listener.onEnd(request, failure);
   }
 
   #draftSoon(): void {
@@ -102,7 +102,8 @@ export class Runner {
 
   #show(): void {
     const presentation = this.#tasks.report();
-    if (presentation?.isPending) presentation.free();
-    else if (presentation) this.#listener.onPresentation(presentation);
+    if (presentation && !presentation.isPending && this.#run)
+      this.#listener.onPresentation(presentation, this.#run.request);
+    else presentation?.free();
   }
 }

@@ -4,6 +4,7 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 
 import type { Control, Slider, Stretch } from "#wasm";
+import { plainText } from "./text.ts";
 
 const ROUND_FACTORS = [1, 1.2, 1.5, 2, 2.4, 3, 4, 5, 6, 8];
 
@@ -23,13 +24,14 @@ export function slider(control: Control, set: (value: string) => void, zones: St
   if (!control.slider) return nothing;
   const { min, max } = control.slider;
   const values = stops(control.slider, control.whole);
-  const distances = values.map((value) => Math.abs(value - Number(control.value)));
+  const now = control.value === "∞" ? max : Number(control.value.replace(/\s/g, ""));
+  const distances = values.map((value) => Math.abs(value - now));
   const position = Math.max(0, distances.indexOf(Math.min(...distances)));
   const share = (value: number) => Math.max(0, Math.min(1, (value - min) / (max - min)));
   const stretch = ({ label, tone, from, to }: Stretch) => {
     const width = share(to) - share(from);
     return width > 0
-      ? html`<span class=${tone} .style=${`width: ${100 * width}%`}>${width > 0.15 ? label : ""}</span>`
+      ? html`<span class=${tone} .style=${`width: ${100 * width}%`}><b>${width > 0.15 ? label : ""}</b></span>`
       : nothing;
   };
   return html`
@@ -39,7 +41,7 @@ export function slider(control: Control, set: (value: string) => void, zones: St
         name=${control.attribute}
         min="0"
         max=${values.length - 1}
-        aria-label=${control.label.map((span) => span.text).join("")}
+        aria-label=${plainText(control.label)}
         aria-valuetext=${control.value}
         .value=${live(String(position))}
         @input=${(event: Event) => set(String(values[(event.target as HTMLInputElement).valueAsNumber]))}

@@ -11,5 +11,9 @@ export function typeset(spans: Span[]): unknown[] {
 }
 
 export function readout({ text, help, tone }: ReadoutText): TemplateResult {
-  return html`<li class=${tone} title=${help}>${typeset(text)}</li>`;
+  return html`<li class=${tone} tabindex="0" data-help=${help}>${typeset(text)}</li>`;
+}
+
+export function plainText(spans: Span[]): string {
+  return spans.map((span) => span.text).join("");
 }

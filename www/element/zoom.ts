@@ -31,3 +31,21 @@ export function sitesAt({ row, column, span }: Zoom, [across, down]: Fractions):
   const isInside = [across, down].every((fraction) => 0 <= fraction && fraction < 1);
   return isInside ? [row + Math.floor(down * span), column + Math.floor(across * span)] : undefined;
 }
+
+/** The rows and columns under a straight stroke, close enough together to miss no block that the eye can see. */
+export function sitesAlong(zoom: Zoom, from: Fractions, to: Fractions): [number, number][] {
+  const steps = Math.ceil(64 * Math.hypot(to[0] - from[0], to[1] - from[1])) || 1;
+  const between = (share: number): Fractions => [
+    from[0] + share * (to[0] - from[0]),
+    from[1] + share * (to[1] - from[1]),
+  ];
+  const sites = Array.from({ length: steps }, (_, step) => sitesAt(zoom, between((step + 1) / steps)));
+  return sites.filter((site) => site !== undefined);
+}
+
+/** The same changes, which also show the whole matrix again if they alter its size. */
+export function withoutStaleZoom(changes: Changes): Changes {
+  const isPainted = typeof changes.variances === "string";
+  const resizes = !isPainted && ["profile", "n", "side", "sizes"].some((name) => name in changes);
+  return resizes ? { span: null, row: null, column: null, ...changes } : changes;
+}

@@ -1,6 +1,5 @@
 // What the pool and a worker say to each other.
 
-import type { Lists, Parcel } from "./parcel.ts";
 import type { RefusalData } from "./refusal.ts";
 
 export interface CallRequest {
@@ -14,6 +13,9 @@ export interface CallRequest {
   task?: number;
 }
 
+/** A matrix's fields: its size, its lists of sites and of numbers, and perhaps the names of its sites. */
+export type Lists = Record<string, number | Uint32Array | Float64Array | string[]>;
+
 /** A view with its parameters: as in the API or, if `flat`, as attributes. */
 export interface ViewRequest {
   view: string;
@@ -25,11 +27,10 @@ export interface ViewRequest {
 
 /** A call, a file to read, one task of a view, or a call on a view's model as a file. */
 export type Request =
-  | CallRequest
-  | { bytes: Uint8Array; options: unknown }
-  | (Omit<ViewRequest, "file"> & { file?: Parcel | undefined } & ({ task: number } | { saving: string }));
+  CallRequest | { bytes: Uint8Array; options: unknown } | (ViewRequest & ({ task: number } | { saving: string }));
 
-export type ToWorker = { module: WebAssembly.Module } | { request: Request } | "cancel";
+/** Posting a matrix copies it, so a worker keeps the last one, and later requests for it say `sameFile`. */
+export type ToWorker = { module: WebAssembly.Module } | { request: Request; sameFile: boolean } | "cancel";
 
 /** Each request ends in one message that has `memory`, the size of the worker's memory. */
 export type FromWorker =

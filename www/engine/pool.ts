@@ -1,6 +1,6 @@
 // A lazy pool of independent workers. It knows nothing of what they compute.
 
-import type { FromWorker, Request } from "./messages.ts";
+import type { FromWorker, Lists, Request } from "./messages.ts";
 import { fromData } from "./refusal.ts";
 import { coreCount, startThread, type Thread } from "./thread.ts";
 
@@ -37,6 +37,8 @@ interface Slot {
   thread: Thread;
   isReady: boolean;
   order?: Order | undefined;
+  /** The matrix that the worker holds. */
+  file?: Lists | undefined;
   timer?: ReturnType<typeof setTimeout>;
   watch?: ReturnType<typeof setInterval>;
   silentSeconds: number;
@@ -92,7 +94,11 @@ export class Pool {
       try {
         const slot = idle ?? this.#hire();
         const bytes = (order.buffers ?? []).reduce((sum, buffer) => sum + buffer.byteLength, 0);
-        slot.thread.send({ request: order.request }, order.buffers);
+        const file = "view" in order.request ? order.request.file : undefined;
+        const sameFile = file !== undefined && file === slot.file;
+        const request = sameFile ? { ...order.request, file: undefined } : order.request;
+        slot.thread.send({ request, sameFile }, order.buffers);
+        slot.file = file;
         clearTimeout(slot.timer);
         slot.order = order;
         slot.thread.setBusy(true);

@@ -3,7 +3,6 @@
 import { PlannedView, type Presentation } from "#wasm";
 import type { Request, ViewRequest } from "./messages.ts";
 import { snapshot } from "./packing.ts";
-import { wrap } from "./parcel.ts";
 import type { Pool } from "./pool.ts";
 
 export interface Task {
@@ -98,6 +97,6 @@ export class Tasks {
   }
 
   #submit(request: ViewRequest, task: number): Task {
-    return submit(this.#pool, { ...request, file: request.file && wrap(request.file), task }, () => this.#onChange());
+    return submit(this.#pool, { ...request, task }, () => this.#onChange());
   }
 }

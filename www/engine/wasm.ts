@@ -18,7 +18,7 @@ async function load(): Promise<WebAssembly.Module> {
     return module;
   } catch (cause) {
     throw new Error(
-      "glasslab cannot start its WebAssembly here. It needs SIMD (Chrome 123, Firefox 120, Safari 17.5 or later) " +
+      "glasslab cannot start its WebAssembly here. It needs SIMD (Chrome 123, Firefox 125, Safari 17.5 or later) " +
         `and, under a Content Security Policy, 'wasm-unsafe-eval' in script-src. The browser said: ${cause}`,
       { cause },
     );

@@ -1,8 +1,7 @@
 // A worker: does one job at a time, in slices short enough to hear a cancel between them.
 
 import { initSync, Job, PlannedCall, PlannedView } from "#wasm";
-import type { FromWorker, Request, ToWorker } from "./messages.ts";
-import { unwrap } from "./parcel.ts";
+import type { FromWorker, Lists, Request, ToWorker } from "./messages.ts";
 import { isRefusal, toData } from "./refusal.ts";
 
 const SLICE_MS = 15;
@@ -11,6 +10,7 @@ const nodePort = globalThis.process?.getBuiltinModule?.("node:worker_threads").p
 const port = (nodePort ?? globalThis) as unknown as MessagePort;
 let memory: WebAssembly.Memory;
 let isCancelled = false;
+let file: Lists | undefined;
 
 port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data === "cancel") {
@@ -20,6 +20,7 @@ port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
     send({ type: "ready" });
   } else {
     isCancelled = false;
+    if (!data.sameFile) file = "view" in data.request ? data.request.file : undefined;
     void serve(data.request);
   }
 };
@@ -42,18 +43,13 @@ function listen(): Promise<unknown> {
   });
 }
 
-async function begin(request: Request): Promise<Job> {
+function begin(request: Request): Job {
   if ("call" in request) {
     const call = new PlannedCall(request.call, request.model, request.options, request.asFile, request.outcomes);
     return request.task === undefined ? Job.call(call) : Job.taskOfCall(call, request.task);
   }
   if ("bytes" in request) return Job.read(request.bytes, request.options);
-  const plan = new PlannedView(
-    request.view,
-    request.parameters,
-    request.flat,
-    request.file && (await unwrap(request.file)),
-  );
+  const plan = new PlannedView(request.view, request.parameters, request.flat, file);
   try {
     return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.saving);
   } finally {
@@ -64,7 +60,7 @@ async function begin(request: Request): Promise<Job> {
 async function serve(request: Request): Promise<void> {
   let job: Job | undefined;
   try {
-    job = await begin(request);
+    job = begin(request);
     let result: unknown;
     for (let pause = performance.now() + SLICE_MS; !isCancelled; ) {
       result = job.advance();

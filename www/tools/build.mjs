@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "no
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
+import { notices } from "./notices.mjs";
 import { page } from "./page.mjs";
 import { run, TARGET } from "./shell.mjs";
 
@@ -53,20 +54,38 @@ async function bundle(entry, options) {
     minify: true,
     // Node prints the whole line on which an uncaught error was made.
     lineLimit: 300,
+    legalComments: "none",
     format: "iife",
     target: "es2022",
     plugins: [stylesAsText],
     ...options,
     write: false,
   });
-  return outputFiles[0]?.text ?? "";
+  const text = outputFiles[0]?.text ?? "";
+  // esbuild leaves tagged templates as they are, and a host page need not be UTF-8.
+  const escaped = (/** @type {string} */ unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return entry.endsWith(".css") ? text : text.replace(/[^\0-~]/g, escaped);
+}
+
+/** The core itself, to ask it what the bundles must know before it has started.
+ * @param {Uint8Array} wasm
+ * @returns {Promise<typeof import("#wasm")>} */
+async function startCore(wasm) {
+  const core = await import(pathToFileURL(`${BOUND}/glasslab.js`).href);
+  core.initSync({ module: wasm });
+  return core;
+}
+
+/** @param {typeof import("#wasm")} core */
+function figureCounts(core) {
+  const count = (/** @type {string} */ view) =>
+    new core.PlannedView(view, {}, true, undefined).report([], false).text().figures.length;
+  return Object.fromEntries(core.viewNames().map((view) => [view, count(view)]));
 }
 
 /** The package's declaration file: the calls' types as the core states them, and then the rest.
- * @param {Uint8Array} wasm */
-async function declarations(wasm) {
-  const core = await import(pathToFileURL(`${BOUND}/glasslab.js`).href);
-  core.initSync({ module: wasm });
+ * @param {typeof import("#wasm")} core */
+function declarations(core) {
   writeFileSync(`${BOUND}/calls.d.ts`, core.declarations());
   const rest = readFileSync("www/types.ts", "utf8").replace(/^(\/\/.*|(im|ex)port type [^;]* from "#calls";)\n/gm, "");
   return `${core.declarations()}${rest}\nexport declare function createLab(options?: LabOptions): Promise<Lab>;\n`;
@@ -74,20 +93,25 @@ async function declarations(wasm) {
 
 export async function build() {
   const wasm = compile();
+  const core = await startCore(wasm);
+  const licences = notices();
+  const footer = { js: `/*!\n${licences.replace(/\*\/|<[/!]/g, " ")}\n*/` };
   const define = {
+    FIGURE_COUNTS: JSON.stringify(figureCounts(core)),
     PACKED_WASM: JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")),
   };
 
   const files = {
     "index.html": await page(
-      await bundle("www/app/main.ts", { define }),
+      await bundle("www/app/main.ts", { define, footer }),
       await bundle("www/app/style.css", { plugins: [] }),
     ),
-    "glasslab.js": await bundle("www/element/index.ts", { define }),
-    "glasslab.mjs": await bundle("www/lab.ts", { define, format: "esm" }),
-    "widget.mjs": await bundle("www/widget.ts", { define, format: "esm" }),
-    "glasslab.d.mts": await declarations(wasm),
+    "glasslab.js": await bundle("www/element/index.ts", { define, footer }),
+    "glasslab.mjs": await bundle("www/lab.ts", { define, footer, format: "esm" }),
+    "widget.mjs": await bundle("www/widget.ts", { define, footer, format: "esm" }),
+    "NOTICES.txt": licences,
+    "glasslab.d.mts": declarations(core),
   };
   mkdirSync("dist", { recursive: true });
   for (const [name, text] of Object.entries(files)) {

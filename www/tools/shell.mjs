@@ -37,6 +37,10 @@ export function run(program, ...args) {
  * @param {string} program
  * @param {string[]} args */
 export function output(program, ...args) {
-  const { status, stdout } = spawnSync(program, args, { encoding: "utf8", shell: needsShell(program) });
+  const { status, stdout } = spawnSync(program, args, {
+    encoding: "utf8",
+    maxBuffer: 1 << 26,
+    shell: needsShell(program),
+  });
   return status === 0 ? stdout.trim() : undefined;
 }

@@ -116,7 +116,7 @@ impl View for Cavity {
                 if means.iter().all(|(_, y)| y.value == 0.0) {
                     continue;
                 }
-                report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &means);
+                report.slope(&format!("{name}Slope"), &format!("{name} slope"), &means);
                 let is_first = figure.series.is_empty();
                 figure.series.push(measured(label, Style::Dots, ink, &means));
                 figure.series.extend(

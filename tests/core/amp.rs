@@ -1,4 +1,4 @@
-//! Theorem 5's iteration, its verdict, and its predicted step.
+//! Theorem 5's iteration, its verdict, and its predicted step. `reference/theory.py` makes the known values again.
 
 use glasslab::algorithms::estimator::Run;
 use glasslab::algorithms::settling::Status;

@@ -1,4 +1,4 @@
-//! Known values. Those in `reference/` were computed with mpmath at 22 digits or more.
+//! Known values, here and in `reference/`. `reference/theory.py` makes them again, with mpmath and NumPy.
 
 use glasslab::numeric::gaussian::{Means, mean_log_cosh};
 use glasslab::numeric::means::MeanTable;

@@ -1,4 +1,5 @@
 //! The disorder: its law, and that a seed means one sample for good.
+//! `reference/theory.py` makes the normal law's values again.
 
 use glasslab::{Disorder, Matrix, Profile, finish};
 use wasm_bindgen_test::wasm_bindgen_test;

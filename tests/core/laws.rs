@@ -1,4 +1,4 @@
-//! Couplings that are not Gaussian (Remark 1).
+//! Couplings that are not Gaussian (Remark 1). `reference/theory.py` makes the known F again.
 
 use glasslab::record::Word;
 use glasslab::theory::claim::Regime;

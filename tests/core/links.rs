@@ -1,4 +1,5 @@
-//! Links that people may have stored.
+//! Links that people may have stored. `reference/links.py` makes the theory, AMP and exact answers of
+//! `links.json` again. Fingerprints and snapshots are the product's own.
 
 use glasslab::link::Link;
 use glasslab::record::{Datum, Record};

@@ -1,4 +1,4 @@
-//! Formulas, painting, and given couplings with their options.
+//! Formulas, painting, and given couplings with their options. `reference/theory.py` makes the known values again.
 
 use glasslab::model::expression::Expression;
 use glasslab::model::profile::Given;

@@ -1,4 +1,5 @@
 //! The views of "Inside the proof", against values measured independently with NumPy.
+//! `cavities.py`, `polynomials.py` and `amp_error.py` in `reference/` make them again.
 
 use glasslab::proof::polynomial::Polynomial;
 use glasslab::views::Report;

@@ -1,4 +1,5 @@
 //! The theorems against the truth. Expected values were measured independently, with NumPy.
+//! `free_energy.py`, `amp_error.py` and `theory.py` in `reference/` make them again.
 
 use glasslab::algorithms::settling::Status;
 use glasslab::numeric::statistics::{controlled_mean, mean};

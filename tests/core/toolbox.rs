@@ -1,4 +1,5 @@
 //! The Toolbox's views, against closed forms and values measured independently with NumPy.
+//! `reference/toolbox.py` makes those again, and `reference/theory.py` the limit for SK.
 
 use glasslab::views::Report;
 use serde_json::json;

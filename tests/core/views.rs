@@ -1,4 +1,4 @@
-//! The Lab's views, at their defaults and at the ends of their ranges.
+//! The Lab's views, at their defaults and at the ends of their ranges. `reference/theory.py` makes the known F again.
 
 use glasslab::figure::theme::Theme;
 use glasslab::views::{Report, Value};

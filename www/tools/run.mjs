@@ -1,4 +1,4 @@
-// The npm scripts: `node www/tools/run.mjs start | build | test | bench | hosts`.
+// The npm scripts: `node www/tools/run.mjs start | build | test | bench | hosts | references`.
 
 import { install, installLinters } from "./install.mjs";
 import { run, TARGET } from "./shell.mjs";
@@ -25,6 +25,7 @@ await build();
 if (command === "start") await serve();
 if (command === "bench") run(process.execPath, "tests/bench/run.mjs", ...rest);
 if (command === "hosts") run(process.execPath, "tests/hosts/run.mjs", ...rest);
+if (command === "references") run(process.execPath, "tests/core/reference/run.mjs", ...rest);
 if (command === "test") {
   run("tsc");
   // Equal bits are promised on every platform, so the same suite runs in WebAssembly and natively.

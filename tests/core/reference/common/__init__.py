@@ -1,0 +1,1 @@
+"""What the scripts share with each other. They share nothing with the product."""

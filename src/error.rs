@@ -17,33 +17,44 @@ pub struct Error {
     /// The character of a formula, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<u32>,
+    /// If the error is a question, what is unclear, in words that name no option.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Box<str>>,
     /// If the error is a question, the ways to settle it.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub answers: &'static [Answer],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
 }
 
 /// One way to settle a question: set the option that the error names to `value`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Answer {
     /// In plain words, for a button.
-    pub label: &'static str,
+    pub label: String,
     pub value: AnswerValue,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum AnswerValue {
     Flag(bool),
-    Word(&'static str),
+    Word(String),
+}
+
+impl From<bool> for AnswerValue {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<&str> for AnswerValue {
+    fn from(word: &str) -> Self {
+        Self::Word(word.into())
+    }
 }
 
 impl Answer {
-    pub const fn flag(label: &'static str, value: bool) -> Self {
-        Self { label, value: AnswerValue::Flag(value) }
-    }
-
-    pub const fn word(label: &'static str, value: &'static str) -> Self {
-        Self { label, value: AnswerValue::Word(value) }
+    pub fn new(label: &str, value: impl Into<AnswerValue>) -> Self {
+        Self { label: label.into(), value: value.into() }
     }
 }
 
@@ -51,7 +62,25 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub fn new(field: &str, detail: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), detail: detail.into(), line: None, position: None, answers: &[] }
+        Self {
+            field: field.to_owned(),
+            detail: detail.into(),
+            line: None,
+            position: None,
+            question: None,
+            answers: Vec::new(),
+        }
+    }
+
+    /// Something that the input leaves open, and that `option` settles.
+    pub fn question(option: &str, question: String, answers: Vec<Answer>) -> Self {
+        let spelt = |Answer { label, value }: &Answer| match value {
+            AnswerValue::Flag(flag) => format!("{flag} ({label})"),
+            AnswerValue::Word(word) => format!("{} ({label})", quoted(word)),
+        };
+        let choices = answers.iter().map(spelt).collect::<Vec<String>>().join(" or ");
+        let detail = format!("is needed: {question}; set it to {choices}");
+        Self { question: Some(question.into()), answers, ..Self::new(option, detail) }
     }
 
     /// A fault on a line of a file.
@@ -61,10 +90,6 @@ impl Error {
 
     pub fn at_line(self, line: usize) -> Self {
         Self { line: Some(line as u32), ..self }
-    }
-
-    pub fn with_answers(self, answers: &'static [Answer]) -> Self {
-        Self { answers, ..self }
     }
 
     /// The same error, for a field nested in `parent`.

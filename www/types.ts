@@ -23,6 +23,8 @@ export interface Refusal extends Error {
   line?: number;
   /** The character of a formula, counted from 1. */
   position?: number;
+  /** If the error is a question, what is unclear, in words that name no option. */
+  question?: string;
   /** If the error is a question, the values of the option `field` that settle it. */
   answers?: { label: string; value: boolean | string }[];
 }
@@ -54,7 +56,7 @@ export interface View {
 }
 
 export interface Lab extends Calls {
-  /** A Matrix Market file, an edge list, a table or a .npy array, recognised by its content. Signs are kept, and nothing is scaled. */
+  /** A matrix, a graph or an Ising instance, in a format that is recognised by its content. Signs are kept, and nothing is scaled. */
   readMatrix(bytes: ArrayBufferView | ArrayBuffer | string, options?: ReadOptions): Promise<MatrixFile>;
   /** A call's answer as the bytes of a file: Matrix Market for S and W, else CSV with a row for each site. */
   file<Name extends keyof Calls>(call: Name, model: Model, options?: Parameters<Calls[Name]>[1]): Promise<Uint8Array>;

@@ -28,6 +28,7 @@ fn declared(control: Control) -> Declared {
         Kind::List => "Numbers".into(),
         Kind::Table => "readonly Numbers[]".into(),
         Kind::Fields => "Numbers | string".into(),
+        Kind::Mixed(types) => types.into(),
         Kind::Unchecked => "unknown".into(),
     };
     let is_optional = !control.declaration.is_required;

@@ -1,14 +1,28 @@
 //! Matrix Market files: coordinate or array; real, integer or pattern; general or symmetric.
 
+use super::Format;
+use super::cells::{Numbers, whole};
+use super::comments::note_dropped_numbers;
 use super::entries::{Entries, Mirror, check_claim};
-use super::lines::{Line, Lines, Numbers, whole};
+use super::lines::{Line, Lines, not_a};
+use super::sites::Numbered;
 use crate::Result;
 
-/// The words of the banner after "MatrixMarket", if the text starts with one.
+const BANNER_WORDS: [&[&str]; 4] = [
+    &["matrix"],
+    &["coordinate", "array"],
+    &["real", "double", "integer", "unsigned-integer", "pattern"],
+    &["general", "symmetric"],
+];
+
+/// The words of the banner after "MatrixMarket", if a comment at the top is one.
 fn banner(lines: &Lines) -> Option<Vec<String>> {
-    let text = lines.rest.trim_start().strip_prefix('%')?.trim_start_matches(['%', ' ', '\t']);
-    let mut words = text.split(['\n', '\r']).next()?.split_whitespace().take(6).map(str::to_ascii_lowercase);
-    (words.next()? == "matrixmarket").then(|| words.collect())
+    lines.opening_comments().find_map(|comment| {
+        let mut words = comment.trim_start_matches('%').split_whitespace().take(6).map(str::to_ascii_lowercase);
+        let is_banner = words.next()? == "matrixmarket";
+        let words: Vec<String> = words.collect();
+        (is_banner && words.first().is_some_and(|word| word == "matrix" || word == "vector")).then_some(words)
+    })
 }
 
 pub fn has_banner(lines: &Lines) -> bool {
@@ -17,77 +31,146 @@ pub fn has_banner(lines: &Lines) -> bool {
 
 pub async fn read(mut lines: Lines<'_>) -> Result<Entries> {
     let words = banner(&lines).unwrap_or_default();
-    let allowed: [&[&str]; 4] =
-        [&["matrix"], &["coordinate", "array"], &["real", "double", "integer", "pattern"], &["general", "symmetric"]];
-    for (k, allowed) in allowed.iter().enumerate() {
+    for (k, allowed) in BANNER_WORDS.iter().enumerate() {
         let word = words.get(k).map_or("", String::as_str);
         if !allowed.contains(&word) {
-            return Err(Line { number: 1, text: "" }.not_a(word, &allowed.join(" or ")));
+            return Err(not_a(1, word, &allowed.join(" or ")));
         }
     }
-    let (is_array, is_pattern, is_general) = (words[1] == "array", words[2] == "pattern", words[3] == "general");
-
-    let line = lines.next().ok_or_else(|| lines.cut_short("the size of the matrix is missing".into()))?;
-    let sizes: Option<Vec<u64>> = line.text.split_ascii_whitespace().take(4).map(whole).collect();
-    let (n, claimed) = match (sizes.as_deref(), is_array) {
-        (Some(&[rows, cols, ..]), _) if rows != cols => {
-            return Err(line.error(format!("gives {rows} rows and {cols} columns; the matrix must be square")));
-        }
-        (Some(&[n, _, count]), false) => (n, count),
-        (Some(&[n, _]), true) => {
-            (n, if is_general { n.saturating_mul(n) } else { n.saturating_mul(n.saturating_add(1)) / 2 })
-        }
-        _ => {
-            return Err(line.not_a(
-                line.text,
-                if is_array { "the numbers of rows and columns" } else { "the numbers of rows, columns and entries" },
-            ));
-        }
-    };
-    check_claim(&format!("line {}", line.number), n, claimed)?;
-
-    let (mut entries, mut numbers) = (Entries::default(), Numbers::default());
-    (entries.n, entries.mirror) = (n as usize, if is_general { Mirror::Zero } else { Mirror::Implied });
-    entries.notes.push(format!("Read as Matrix Market: {}.", words[1..4].join(", ")));
-    // An array runs down its columns, from the diagonal if it is symmetric.
-    let (mut seen, mut place, mut cells) = (0, (0, 0), Vec::new());
-    while let Some(line) = lines.read().await {
-        cells.clear();
-        cells.extend(line.text.split_ascii_whitespace());
-        seen += if is_array { cells.len() as u64 } else { 1 };
-        if seen > claimed {
-            return Err(line.error(format!("holds more than the {claimed} entries that the header gives")));
-        }
-        if is_array {
-            for cell in &cells {
-                let value = numbers.read(&line, cell)?;
-                if value != 0.0 {
-                    entries.push(place.0, place.1, value)?;
-                }
-                place = if place.0 + 1 < entries.n {
-                    (place.0 + 1, place.1)
-                } else {
-                    (if is_general { 0 } else { place.1 + 1 }, place.1 + 1)
-                };
-            }
-            continue;
-        }
-        if cells.len() != 3 - usize::from(is_pattern) {
-            return Err(
-                line.not_a(line.text, if is_pattern { "a row and a column" } else { "a row, a column and a value" })
-            );
-        }
-        let site = |cell: &str| {
-            whole(cell)
-                .filter(|site| (1..=n).contains(site))
-                .ok_or_else(|| line.not_a(cell, &format!("an index from 1 to {n}")))
-        };
-        let value = if is_pattern { 1.0 } else { numbers.read(&line, cells[2])? };
-        entries.push(site(cells[0])? as usize - 1, site(cells[1])? as usize - 1, value)?;
+    let mirror = if words[3] == "general" { Mirror::Literal } else { Mirror::Implied };
+    let mut entries = Entries::new(Format::Market, &format!("Matrix Market: {}", words[1..4].join(", ")), mirror);
+    let mut numbers = Numbers::default();
+    if words[1] == "array" {
+        read_array(&mut lines, &mut numbers, &mut entries).await?;
+    } else {
+        read_coordinates(&mut lines, words[2] == "pattern", &mut numbers, &mut entries).await?;
     }
-    if seen < claimed {
-        return Err(lines.cut_short(format!("only {seen} of the header's {claimed} entries have come")));
-    }
-    numbers.finish(&mut entries.notes)?;
+    numbers.finish(&mut entries.account)?;
+    note_dropped_numbers(&lines, &mut entries.account);
     Ok(entries)
+}
+
+fn sizes_in(text: &str) -> Vec<u64> {
+    text.split_ascii_whitespace().take(4).map(whole).collect::<Option<_>>().unwrap_or_default()
+}
+
+fn check_square(line: &Line, rows: u64, cols: u64, count: u64) -> Result<()> {
+    if rows != cols {
+        return Err(line.error(format!("gives {rows} rows and {cols} columns; the matrix must be square")));
+    }
+    check_claim(&format!("line {}", line.number), rows, count).map_err(|error| error.at_line(line.number))
+}
+
+fn first_line<'a>(lines: &Lines<'a>) -> Result<Line<'a>> {
+    let mut ahead = lines.clone();
+    ahead.next().ok_or_else(|| ahead.cut_short("the size of the matrix is missing".into()))
+}
+
+fn check_not_past(line: &Line, seen: u64, promised: u64) -> Result<()> {
+    if seen > promised {
+        return Err(line.error(format!("holds more than the {promised} entries that the header gives")));
+    }
+    Ok(())
+}
+
+fn check_complete(lines: &Lines, seen: u64, promised: u64) -> Result<()> {
+    if seen < promised {
+        return Err(lines.cut_short(format!("only {seen} of the header's {promised} entries have come")));
+    }
+    Ok(())
+}
+
+/// An array runs down its columns, from the diagonal if it is symmetric.
+async fn read_array(lines: &mut Lines<'_>, numbers: &mut Numbers, entries: &mut Entries) -> Result<()> {
+    let line = first_line(lines)?;
+    let [n, cols] = sizes_in(line.text)[..] else {
+        return Err(line.error("should give the numbers of rows and columns".into()));
+    };
+    let is_general = entries.mirror == Mirror::Literal;
+    let promised = if is_general { n.saturating_mul(n) } else { n.saturating_mul(n.saturating_add(1)) / 2 };
+    check_square(&line, n, cols, promised)?;
+    lines.next();
+    entries.n = n as usize;
+    let mut seen = 0;
+    let (mut i, mut j) = (0, 0);
+    let mut take = |line: Line| {
+        for cell in line.text.split_ascii_whitespace() {
+            seen += 1;
+            check_not_past(&line, seen, promised)?;
+            let value = numbers.read(&line, cell)?;
+            if value != 0.0 {
+                entries.push(i, j, value)?;
+            }
+            i += 1;
+            if i == entries.n {
+                j += 1;
+                i = if is_general { 0 } else { j };
+            }
+        }
+        Ok(())
+    };
+    lines.each(&mut take).await?;
+    entries.preview_entries();
+    check_complete(lines, seen, promised)
+}
+
+struct Sizes {
+    n: u64,
+    count: u64,
+}
+
+/// Passes over the size line. Some collections leave it out, or make it a comment.
+fn sizes(lines: &mut Lines, is_pattern: bool, entries: &mut Entries) -> Result<Option<Sizes>> {
+    let line = first_line(lines)?;
+    let remaining = || lines.clone().count() as u64;
+    let in_comment =
+        lines.opening_comments().filter_map(|comment| match sizes_in(comment.trim_start_matches('%'))[..] {
+            [n, cols, count] | [count, cols, n] if n == cols => Some(Sizes { n, count }),
+            _ => None,
+        });
+    let in_comment = in_comment.last();
+    // An entry such as `2 1 7` or `1 1 7` is the size line only if the rest of the file bears that out.
+    if let [n, cols, count] = sizes_in(line.text)[..]
+        && (is_pattern || (n == cols && n > 1) || count == remaining() - 1)
+    {
+        check_square(&line, n, cols, count)?;
+        lines.next();
+        return Ok(Some(Sizes { n, count }));
+    }
+    match &in_comment {
+        Some(Sizes { n, count }) => {
+            check_claim("the file", *n, *count)?;
+            entries.account.note(format!("A comment gives {n} sites and {count} entries."));
+        }
+        None => entries.account.guess("No line gives the size, so the largest index does.".into()),
+    }
+    Ok(in_comment)
+}
+
+async fn read_coordinates(
+    lines: &mut Lines<'_>,
+    is_pattern: bool,
+    numbers: &mut Numbers,
+    entries: &mut Entries,
+) -> Result<()> {
+    let sizes = sizes(lines, is_pattern, entries)?;
+    let promised = sizes.as_ref().map(|sizes| sizes.count);
+    let mut sites = Numbered::new(sizes.map(|sizes| sizes.n), 1);
+    let width = if is_pattern { 2 } else { 3 };
+    entries.account.preview.set_edge_roles(width);
+    let mut cells = Vec::new();
+    let mut take = |line| {
+        Line::words(&line, &mut cells);
+        check_not_past(&line, entries.count() + 1, promised.unwrap_or(u64::MAX))?;
+        if cells.len() != width {
+            let wanted = if is_pattern { "a row and a column" } else { "a row, a column and a value" };
+            return Err(line.error(format!("should hold {wanted}, as the banner says, and nothing else")));
+        }
+        entries.account.preview.show(&cells);
+        let value = if is_pattern { 1.0 } else { numbers.read(&line, cells[2])? };
+        entries.push(sites.id(&line, cells[0])?, sites.id(&line, cells[1])?, value)
+    };
+    lines.each(&mut take).await?;
+    check_complete(lines, entries.count(), promised.unwrap_or(0))?;
+    sites.finish(entries)
 }

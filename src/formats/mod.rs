@@ -1,14 +1,30 @@
-//! Bytes to a matrix and back. `docs/files.md` states the rules.
+//! Bytes to a matrix and back. Each format has a signature and a reader of its own, and plain delimited text comes
+//! last. `docs/files.md` states the rules.
 
-mod edges;
+mod account;
+mod cells;
+mod comments;
+mod dimacs;
 mod entries;
-mod layout;
+mod gml;
+mod graphml;
 mod lines;
 mod market;
+mod network;
+mod networkx;
 mod npy;
-mod table;
+mod npz;
+mod options;
+mod pajek;
+mod plain;
+mod qubo;
+mod refused;
+mod sites;
+mod unpack;
 mod write;
 
+pub use account::{Account, Preview};
+pub use options::{ColumnName, Options, Shape, Symmetrise, TwoCells};
 pub use write::{check_file_rows, guarded, record_file};
 
 use crate::error::{Answer, Error, Result, refuse, typed};
@@ -16,32 +32,28 @@ use crate::model::limits::LARGEST_FILE;
 use crate::model::matrix::Matrix;
 use crate::numeric::pace::Progress;
 use crate::record::words;
-use layout::Layout;
+use account::counted;
+use entries::Entries;
 use lines::Lines;
 
 words! {
     #[derive(Default)]
     pub enum Format {
+        Market = "market",
+        Dimacs = "dimacs",
+        Qbsolv = "qbsolv",
+        Dimod = "dimod",
+        Graphml = "graphml",
+        Gml = "gml",
+        Pajek = "pajek",
+        Networkx = "networkx",
+        Adjacency = "adjacency",
+        Npy = "npy",
+        Npz = "npz",
         #[default]
-        Auto = "auto",
         Edges = "edges",
         Table = "table",
     }
-}
-
-/// Answers to the questions that a file can leave open. An error about one is named after it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Takes the mean of an asymmetric matrix and its transpose.
-    pub symmetrise: bool,
-    pub format: Format,
-    /// Whether the first line of an edge list is a header.
-    pub header: Option<bool>,
-    pub decimal_comma: bool,
-    /// Accepts names that look alike as different sites.
-    pub distinct_names: bool,
-    /// Refuses a negative entry, and reports that the diagonal is dropped.
-    pub as_variances: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,8 +63,9 @@ pub struct Read {
     pub diagonal: Vec<f64>,
     /// One for each site, or none.
     pub labels: Vec<String>,
-    /// What was read, and by which rule.
-    pub notes: Vec<String>,
+    /// The constant that a QUBO leaves over when it is written in spins.
+    pub offset: Option<f64>,
+    pub account: Account,
 }
 
 pub fn check_file_size(bytes: usize) -> Result<()> {
@@ -70,36 +83,70 @@ pub fn check_file_size(bytes: usize) -> Result<()> {
 /// Recognises the format by its content.
 pub async fn read_matrix(bytes: &[u8], options: Options, progress: Progress<'_>) -> Result<Read> {
     check_file_size(bytes.len())?;
-    let entries = if bytes.starts_with(npy::MAGIC) {
-        npy::read(bytes, progress).await?
+    let entries = if bytes.starts_with(unpack::GZIP) {
+        let mut entries = read_bytes(&unpack::gzip(bytes).await?, &options, progress).await?;
+        entries.account.note("The file is packed with gzip.".into());
+        entries
     } else {
-        let lines = Lines::of(bytes, progress)?;
-        if market::has_banner(&lines) {
-            market::read(lines).await?
-        } else {
-            let layout = Layout::of(lines, options)?;
-            match layout.format(options)? {
-                Format::Edges => edges::read(layout, options).await?,
-                _ => table::read(layout).await?,
-            }
-        }
+        read_bytes(bytes, &options, progress).await?
     };
+    let is_qubo = entries.is_qubo;
     let mut read = entries.symmetric(options.symmetrise).await?;
+    if is_qubo {
+        qubo::into_spins(&mut read)?;
+    }
+    if options.as_variances {
+        check_variances(&read)?;
+    }
 
     let on_diagonal = read.diagonal.iter().filter(|&&value| value != 0.0).count();
     if on_diagonal > 0 {
         let fate =
             if options.as_variances { "dropped: a spin is not coupled to itself" } else { "kept apart from the pairs" };
-        read.notes.push(format!("The diagonal is not 0 at {on_diagonal} sites. It is {fate}."));
+        read.account.note(format!("The diagonal is not 0 at {}. It is {fate}.", counted(on_diagonal, "site")));
     }
-    if let Some((i, j, value)) = read.matrix.entries().find(|entry| options.as_variances && entry.2 < 0.0) {
-        let pair = entries::pair_name(&read.labels, i, j);
-        const ANSWERS: &[Answer] = &[Answer::flag("Load as couplings", false)];
-        let detail = format!(
-            "cannot hold: the entry {pair} is {}, and a variance is never negative; load the file as couplings",
-            typed(value)
-        );
-        return Err(Error::new("asVariances", detail).with_answers(ANSWERS));
-    }
+    let pairs = counted(read.matrix.values.len(), "non-zero pair");
+    read.account.note(format!("It has {} and {pairs}.", counted(read.matrix.n, "site")));
     Ok(read)
+}
+
+async fn read_bytes(bytes: &[u8], options: &Options, progress: Progress<'_>) -> Result<Entries> {
+    if bytes.starts_with(npy::MAGIC) {
+        return npy::read(&npy::Array::of(bytes)?, options, progress).await;
+    } else if bytes.starts_with(unpack::ZIP) {
+        return npz::read(bytes, options, progress).await;
+    }
+    refused::check_bytes(bytes)?;
+    let text = lines::decode(bytes);
+    refused::check_text(&text)?;
+    let lines = Lines::of(&text, progress);
+    if market::has_banner(&lines) {
+        market::read(lines).await
+    } else if graphml::is_xml(&lines) {
+        graphml::read(lines, options).await
+    } else if gml::has_graph(&lines) {
+        gml::read(lines, options).await
+    } else if pajek::has_vertices(&lines) {
+        pajek::read(lines).await
+    } else if qubo::has_vartype(&lines) {
+        qubo::read_dimod(lines).await
+    } else if qubo::has_problem_line(&lines) {
+        qubo::read_qbsolv(lines).await
+    } else if dimacs::has_signature(&lines) {
+        dimacs::read(lines).await
+    } else if networkx::has_time_stamp(&lines) {
+        networkx::read_adjacency(lines, options).await
+    } else if networkx::has_dictionaries(&lines) {
+        networkx::read_edges(lines, options).await
+    } else {
+        plain::read(lines, options).await
+    }
+}
+
+fn check_variances(read: &Read) -> Result<()> {
+    let Some((i, j, value)) = read.matrix.entries().find(|&(_, _, value)| value < 0.0) else { return Ok(()) };
+    let pair = entries::pair_name(&read.labels, i, j);
+    let question = format!("the entry {pair} is {}, and a variance is never negative", typed(value));
+    let detail = format!("cannot hold: {question}; load the file as couplings");
+    Err(Error { detail, ..Error::question("asVariances", question, vec![Answer::new("Load as couplings", false)]) })
 }

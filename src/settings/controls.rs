@@ -85,7 +85,7 @@ impl Control {
                 Kind::Choice(_) => ControlKind::Choice,
                 Kind::Profile(_) => ControlKind::Profile,
                 Kind::Flag(_) => ControlKind::Flag,
-                Kind::Text(_) | Kind::Fields | Kind::Unchecked => ControlKind::Text,
+                Kind::Text(_) | Kind::Fields | Kind::Unchecked | Kind::Mixed(_) => ControlKind::Text,
                 Kind::List => ControlKind::List,
                 Kind::Table => ControlKind::Table,
             },

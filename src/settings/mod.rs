@@ -15,7 +15,7 @@ pub mod units;
 pub use attributes::Attributes;
 pub use form::{Filled, Form, Source};
 pub use input::Input;
-pub use parameter::{Declaration, Kind, Parameter, Readable, choice, flag, frame, real, seed, text, whole};
+pub use parameter::{Declaration, Kind, Parameter, Readable, choice, flag, frame, mixed, real, seed, text, whole};
 
 /// A struct of checked settings, declared by [`parameters!`].
 pub trait Parameters: Sized {

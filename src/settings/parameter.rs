@@ -45,6 +45,8 @@ pub enum Kind {
     Fields,
     /// Something that rides along with a matrix.
     Unchecked,
+    /// Of several types, which its reader tells apart. It holds their union in TypeScript.
+    Mixed(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -106,6 +108,10 @@ pub const fn flag(default: bool) -> Parameter<bool> {
 
 pub const fn text(default: &'static str) -> Parameter<String> {
     Parameter::of(Kind::Text(default))
+}
+
+pub const fn mixed(typescript: &'static str) -> Parameter<Option<Input>> {
+    Parameter::of(Kind::Mixed(typescript))
 }
 
 impl<T> Parameter<T> {
@@ -204,6 +210,7 @@ impl Kind {
             Self::Flag(_) => "true or false".into(),
             Self::Text(example) => format!("text, such as {example}"),
             Self::List | Self::Unchecked => "a list of numbers".into(),
+            Self::Mixed(types) => types.into(),
             Self::Table => "a list of rows of numbers".into(),
             Self::Fields => "a list of numbers, or a formula in x".into(),
         }
@@ -226,7 +233,7 @@ impl Kind {
             })
         };
         let value = match (self, given) {
-            (Self::Unchecked, _) => Some(Value::Unchecked(given.clone())),
+            (Self::Unchecked | Self::Mixed(_), _) => Some(Value::Unchecked(given.clone())),
             // Adding 0 turns -0 into 0.
             (_, &Input::Number(value)) => is_in_range(value).then_some(Value::Number(value + 0.0)),
             (Self::Choice(choices), Input::Text(text)) => {

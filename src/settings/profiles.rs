@@ -265,6 +265,10 @@ parameters! {
 fn listed(form: &mut Form) -> (MatrixSource, Extras) {
     let Entries { n, rows, cols, values } = Entries::read(form);
     let extras = Extras::read(form);
+    if let Source::Object(_) = form.source() {
+        // The rest of what `readMatrix` says of a file.
+        ["format", "offset", "isInstance", "guesses", "preview"].into_iter().for_each(|name| form.allow(name));
+    }
     form.keep_site_names(extras.labels.clone());
     (MatrixSource { n, rows, cols, values }, extras)
 }

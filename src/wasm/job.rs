@@ -84,9 +84,9 @@ impl Job {
     /// Reads a matrix from the bytes of a file, which are not copied until the work starts.
     pub fn read(bytes: Uint8Array, options: &JsValue) -> Result<Job> {
         check_file_size(bytes.length() as usize)?;
-        let options = reading::Options::check(&input::read(options))?;
+        let options = reading::check(&input::read(options))?;
         Ok(Self::new(async move |reporter| {
-            options.answer(&bytes.to_vec(), &|done| reporter.progress.set(done)).await.map(output::record)
+            reading::answer(&bytes.to_vec(), options, &|done| reporter.progress.set(done)).await.map(output::record)
         }))
     }
 

@@ -1,17 +1,17 @@
 //! Reading matrices from files as people save them.
 
-use glasslab::formats::{Format, Options, Read, read_matrix, record_file};
+use glasslab::formats::{ColumnName, Options, Read, Shape, Symmetrise, TwoCells, read_matrix, record_file};
 use glasslab::record::IntoRecord;
 use glasslab::{Disorder, Matrix, Result, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::support::*;
 
-fn read_with(bytes: impl AsRef<[u8]>, options: Options) -> Result<Read> {
+pub fn read_with(bytes: impl AsRef<[u8]>, options: Options) -> Result<Read> {
     finish(read_matrix(bytes.as_ref(), options, &|_| ()))
 }
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<Read> {
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Read> {
     read_with(bytes, Options::default())
 }
 
@@ -20,7 +20,7 @@ fn path() -> Matrix {
     Matrix::from_entries(4, [(0, 1, 1.5), (1, 2, -2.0), (2, 3, 0.25)])
 }
 
-const FORMS: [&str; 24] = [
+pub const FORMS: &[&str] = &[
     "%%MatrixMarket matrix coordinate real symmetric\n% note\n4 4 3\n2 1 1.5\n3 2 -2\n4 3 .25\n",
     "%%matrixmarket  MATRIX Coordinate Real General\n\n4 4 7\n1 2 1\n1 2 .5\n2 1 1.5\n2 3 -2\n3 2 -2e0\n 3  4  0.25\n4 3 0.25",
     "%%MatrixMarket matrix array real symmetric\n4 4\n0\n1.5\n0\n0\n0\n-2\n0\n0\n0.25\n0\n",
@@ -45,19 +45,23 @@ const FORMS: [&str; 24] = [
     "a,b,c,d\n0,1.5,0,0\n1.5,0,-2,0\n0,-2,0,0.25\n0,0,0.25,0\n",
     "Table 1;;;;\n;;;;\n;a;b;c;d;\na;0;1,5;0;0;\nb;1,5;0;-2;0;\nc;0;-2;0;0,25;\nd;0;0;0,25;0;\n",
     "\t\t1\t2\t4\t5\n1\ta a\t0\t1.5\t0\t0\n2\tb\t1.5\t0\t-2\t0\n4\tc\t0\t-2\t0\t0.25\n5\td\t0\t0\t0.25\t0\n",
+    "0 1.5 0 0\n0 0 -2 0\n0 0 0 0.25\n0 0 0 0\n",
+    "0\n1.5 0\n0 -2 0\n0 0 0.25 0\n",
+    "0 1.5 0 0\n0 -2 0\n0 0.25\n0\n",
+    "4\nNA 1.5 0 0\n1.5 NA -2 0\n0 -2 NA 0.25\n0 0 0.25 NA\n",
+    "1\t2\t1.5\n2 3\t-2\n3\t4\t0.2\n3\t4\t0.05\n",
+    "a b\t1.5\nb c\t-2\nc d\t0.25\nd d\t1\n",
+    "1 0.5\n2 1\n3 1\n4 1\n1 2 1.5 # strong\n2 3 -2\n3 4 0.25\n",
+    "4 3 0.0\n1 2 1.5\n2 3 -2\n3 4 0.25\n",
+    "```\n#a #b 1.5\n#b c -2\nc d 0.25\n```\n",
+    "(0, 0) (0, 1) 1.5\n(0, 1) (1, 1) -2\n(1, 1) (1, 0) 0.25\n",
+    "id,source,target,year,J\n0,a,b,2001,1.5\n1,b,c,2003,-2\n2,c,d,2002,0.25\n",
+    "source target\n1 2 1.5\n2 3 -2\n3 4 0.25\n",
 ];
-
-fn npy(header: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
-    [b"\x93NUMPY\x01\x00".as_slice(), &(header.len() as u16).to_le_bytes(), header.as_bytes()]
-        .concat()
-        .into_iter()
-        .chain(data)
-        .collect()
-}
 
 #[wasm_bindgen_test(unsupported = test)]
 fn every_form_gives_the_same_matrix() {
-    for form in FORMS {
+    for &form in FORMS {
         for text in [
             form.into(),
             format!("\u{feff}{}", form.replace('\n', "\r\n")),
@@ -67,18 +71,6 @@ fn every_form_gives_the_same_matrix() {
             assert_eq!(read(&text).map(|read| read.matrix), Ok(path()), "{text:?}");
         }
     }
-    let dense = crate::naive::dense(&path()).concat();
-    let little = npy(
-        "{'descr': '<f8', 'fortran_order': False, 'shape': (4, 4), }",
-        dense.iter().flat_map(|value| value.to_le_bytes()),
-    );
-    let big = npy(
-        "{'descr': '>f4', 'fortran_order': True, 'shape': (4, 4), }",
-        dense.iter().flat_map(|&value| (value as f32).to_be_bytes()),
-    );
-    assert_eq!([little, big].map(|bytes| read(bytes).unwrap().matrix), [path(), path()]);
-    let signed = read(npy("{'descr': '|i1', 'fortran_order': False, 'shape': (2, 2), }", [7, 253, 253, 0])).unwrap();
-    assert_eq!((signed.matrix.values, signed.diagonal), (vec![-3.0], vec![7.0, 0.0]));
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -92,42 +84,88 @@ fn sites_labels_and_notes() {
         [1.0, 0.0, 0.0]
     );
     for (text, words) in [
-        (FORMS[7], "1 entries repeat"),
+        (FORMS[7], "1 repeat"),
         (FORMS[13], "Line 1 is skipped as a title"),
         (FORMS[22], "decimal marks"),
         (FORMS[5], "count from 0"),
     ] {
-        assert!(read(text).unwrap().notes.join(" ").contains(words), "{words}");
+        assert!(read(text).unwrap().account.notes.join(" ").contains(words), "{words}");
     }
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn what_is_ambiguous_is_asked_and_an_option_settles_it() {
-    let plain = Options::default();
+    let plain = Options::default;
+    let columns = |places: &[usize]| Some(places.iter().map(|&place| ColumnName::Position(place)).collect());
+    let mean = || Options { symmetrise: Some(Symmetrise::Mean), ..plain() };
+    let short_line = "1 2 5\n2 3\n3 4 6\n4 5 7\n";
     for (text, option, answer, values) in [
-        ("0 1 2\n1 0 3\n2 3 0\n", "format", Options { format: Format::Table, ..plain }, vec![1.0, 2.0, 3.0]),
-        ("1 2 5\n2 3 6\n3 4 7\n", "format", Options { format: Format::Edges, ..plain }, vec![5.0, 6.0, 7.0]),
-        ("1 2 4\n2 1 4\n2 3 6\n3 4 2\n", "symmetrise", Options { symmetrise: true, ..plain }, vec![4.0, 3.0, 1.0]),
+        ("0 1 2\n1 0 3\n2 3 0\n", "format", Options { format: Shape::Table, ..plain() }, vec![1.0, 2.0, 3.0]),
+        ("1 2 5\n2 3 6\n3 4 7\n", "format", Options { format: Shape::Edges, ..plain() }, vec![5.0, 6.0, 7.0]),
+        ("1 2 4\n2 1 4\n2 3 6\n3 4 2\n", "symmetrise", mean(), vec![4.0, 3.0, 1.0]),
         (
-            "%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 5\n",
+            "1 2 4\n2 1 4\n2 3 6\n3 4 2\n",
             "symmetrise",
-            Options { symmetrise: true, ..plain },
-            vec![2.5],
+            Options { symmetrise: Some(Symmetrise::Sum), ..plain() },
+            vec![8.0, 6.0, 2.0],
         ),
-        ("1\t2\t1,500\n2\t3\t7\n", "decimalComma", Options { decimal_comma: true, ..plain }, vec![1.5, 7.0]),
+        ("1\t2\t1,500\n2\t3\t7\n", "decimalComma", Options { decimal_comma: true, ..plain() }, vec![1.5, 7.0]),
         (
             "a,b,1\nb,A,2\nA,c,3\nc,d,4\n",
             "distinctNames",
-            Options { distinct_names: true, ..plain },
+            Options { distinct_names: true, ..plain() },
             vec![1.0, 2.0, 3.0, 4.0],
         ),
-        ("person,friend\na,b\nb,c\n", "header", Options { header: Some(true), ..plain }, vec![1.0; 2]),
-        ("5 9\n1 2\n2 3\n", "header", Options { header: Some(false), ..plain }, vec![1.0; 3]),
+        ("é,b,1\nb,e\u{301},2\n", "distinctNames", Options { distinct_names: true, ..plain() }, vec![1.0, 2.0]),
+        ("person,friend\na,b\nb,c\n", "header", Options { header: Some(true), ..plain() }, vec![1.0; 2]),
+        ("node1 node2\nnode2 node3\nnode3 node4\n", "header", Options { header: Some(false), ..plain() }, vec![1.0; 3]),
+        ("5 9\n1 2\n2 3\n", "header", Options { header: Some(false), ..plain() }, vec![1.0; 3]),
+        ("4 4 9\n1 2 5\n2 3 6\n3 4 7\n", "header", Options { header: Some(false), ..plain() }, vec![5.0, 6.0, 7.0]),
+        (short_line, "twoCells", Options { two_cells: Some(TwoCells::Edge), ..plain() }, vec![5.0, 1.0, 6.0, 7.0]),
+        (short_line, "twoCells", Options { two_cells: Some(TwoCells::Field), ..plain() }, vec![5.0, 6.0, 7.0]),
+        ("#a b 1\nb c 2\nc d 3\n", "comments", Options { comments: Some(false), ..plain() }, vec![1.0, 2.0, 3.0]),
+        (
+            "from,to,x,y\n1,2,3,4\n2,3,5,6\n",
+            "columns",
+            Options { columns: columns(&[1, 2, 4]), ..plain() },
+            vec![4.0, 6.0],
+        ),
+        ("0.5 1 2\n0.25 2 3\n", "columns", Options { columns: columns(&[2, 3, 1]), ..plain() }, vec![0.5, 0.25]),
+        ("name,age\nann,30\nbo,41\n", "columns", Options { columns: columns(&[1, 2]), ..plain() }, vec![1.0; 2]),
     ] {
-        assert_eq!(read(text).map(|_| ()).unwrap_err().field, option, "{text}");
-        assert_eq!(read_with(text, answer).unwrap().matrix.values, values, "{text}");
+        let error = read(text).expect_err(text);
+        assert!(error.field == option && error.question.is_some() && !error.answers.is_empty(), "{text}: {error}");
+        assert_eq!(read_with(text, answer).map(|read| read.matrix.values), Ok(values), "{text}");
     }
-    assert!(read_with(FORMS[11], Options { as_variances: true, ..plain }).unwrap_err().detail.contains("(b, c) is -2"));
+    let triangle = "%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 5\n";
+    assert_eq!(read_with(triangle, mean()).unwrap().matrix.values, [2.5]);
+    let negative = read_with(FORMS[11], Options { as_variances: true, ..plain() }).unwrap_err();
+    assert!(negative.detail.contains("(b, c) is -2"));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn what_the_file_does_not_prove_is_reported_as_a_guess() {
+    for (text, words) in [
+        ("Hello world", "No header names the columns"),
+        ("name,age\nann,30\nbo,30\n", "does not name the sites"),
+        ("from,to,hours\n1,2,3\n", "\"hours\" is taken for the weight"),
+        ("from,to,year\n1,2,1999\n", "\"year\" is not taken"),
+        ("1 2 1\n# 2 3 1\n3 4 1\n4 5 1\n5 1 1\n", "Line 2 looks like data"),
+        ("a b 1\n#b c 1\nc a 1\n", "Line 2 looks like data"),
+        ("0 1 {'cost': 2}\n", "\"cost\" is not taken"),
+        ("graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 ] edge [ source 1 target 0 ] ]", "added up"),
+    ] {
+        let guesses = read(text).unwrap().account.guesses.join(" ");
+        assert!(guesses.contains(words), "{text}: {guesses}");
+    }
+    for (text, is_instance) in [(FORMS[0], false), (FORMS[4], true), (FORMS[11], false), (FORMS[14], false)] {
+        let account = read(text).unwrap().account;
+        assert!(account.guesses.is_empty() && account.is_instance == is_instance, "{text}");
+    }
+    assert!(read("0.75").unwrap_err().detail.contains("a single number"));
+    let preview = read("id,source,target,weight\n0,a,b,2\n").unwrap().account.preview;
+    assert_eq!(preview.roles, ["unused", "site", "site", "weight"]);
+    assert_eq!(preview.lines, ["0\ta\tb\t2"]);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -142,14 +180,22 @@ fn damage_is_reported_with_its_line() {
         (BANNER.replace("real", "complex"), 1, "\"complex\""),
         ("4 1000000000000\n1 2 1\n1 3 1\n".into(), 1, "past the limit"),
         ("4 3\n1 2 1\n2 3 1\n".into(), 3, "cut short"),
-        ("1 2 1\n2 3 NaN\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "\"NaN\""),
+        ("1 2 1\n2 3 NaN\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "a missing value"),
         ("1 2 oops\n2 3 1\n3 4 1\n4 5 1\n5 6 1\n".into(), 1, "\"oops\""),
-        ("1 2 1\n2 3\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "has 2 cells"),
+        ("1 2 1\n2\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "has 1 cell "),
+        ("1,2,1\n2,3,\n3,4,1\n4,5,1\n".into(), 2, "an empty cell"),
+        ("from,to\n1,2\nfrom,to\n2,3\n".into(), 3, "repeats the header"),
+        ("c no sizes\ne 1 2\ne 2 3\n".into(), 2, "p edge"),
+        ("p edge 3 2\ne 1 2\ne 2 4\n".into(), 3, "from 1 to 3"),
+        ("p qubo 0 3 1 2\n0 0 1\n0 1 1\n".into(), 3, "only 2 of the 3"),
+        ("0 1 {'weight': 1}\n1 2 {'weight': nan}\n".into(), 2, "a missing value"),
+        ("graph [\nnode [ id 1 ]\nedge [ source 1 ]\n]".into(), 3, "no target"),
+        ("<graphml>\r\n<graph>\r\n</node>".into(), 3, "XML"),
         ("0 1 0 0\n1 0 1 0\n0 1 0 1\n".into(), 3, "3 rows and 4 columns"),
         ("0,1,0,0\n1,,1,0\n0,1,0,1\n0,0,1,0\n".into(), 2, "an empty cell"),
         (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\nTotal,2,2,2\n".into(), 5, "4 rows"),
         ("from,to,weight\n1,2,\n2,3,\n".into(), 1, "names a column of weights"),
-        (",b,a,c\na,1,0,1\nb,0,1,1\nc,1,1,0\n".into(), 1, "same order"),
+        (",b,a,a\na,1,0,1\nb,0,1,1\nc,1,1,0\n".into(), 1, "same order"),
     ] {
         let error = read(&text).map(|_| ()).unwrap_err();
         assert!(error.field == format!("line {line}") && error.detail.contains(words), "{text}: {error}");
@@ -169,31 +215,4 @@ fn what_is_exported_reads_back_equal() {
             assert_eq!(crate::naive::dense(&back), crate::naive::dense(&matrix));
         }
     }
-}
-
-#[wasm_bindgen_test(unsupported = test)]
-fn damaged_bytes_give_a_valid_matrix_or_an_error() {
-    let array = npy("{'descr': '<i2', 'fortran_order': False, 'shape': (2, 2), }", [0, 0, 1, 0, 1, 0, 0, 0]);
-    let (mut dice, mut accepted, alphabet) = (dice(2), 0, b"0123456789 \n\n\t,,;\".-eaw#%\xc3");
-    for round in 0..40_000 {
-        let mut bytes = FORMS.get(round % 25).map_or(array.clone(), |form| form.as_bytes().to_vec());
-        for _ in 0..1 + dice.below(4) {
-            let (at, byte) = (dice.below(bytes.len()), alphabet[dice.below(alphabet.len())]);
-            match dice.below(4) {
-                0 => bytes.truncate(at),
-                1 => drop(bytes.drain(at..bytes.len().min(at + dice.below(20)))),
-                _ => bytes.insert(at, byte),
-            }
-        }
-        let format = [Format::Auto, Format::Auto, Format::Edges, Format::Table][dice.below(4)];
-        let header = [None, None, Some(true), Some(false)][dice.below(4)];
-        if let Ok(Read { matrix, diagonal, labels, .. }) =
-            read_with(&bytes, Options { symmetrise: true, format, header, ..Options::default() })
-        {
-            assert!(matrix.n > 0 && diagonal.len() == matrix.n && [0, matrix.n].contains(&labels.len()));
-            assert!(matrix.entries().all(|(i, j, value)| i < j && j < matrix.n && value.is_finite() && value != 0.0));
-            accepted += 1;
-        }
-    }
-    assert!(accepted > 1000);
 }

@@ -87,7 +87,7 @@ export class Loader {
       this.#show(html`<p><b>${file.name}</b>, as ${role}. ${matrix.notes.join(" ")}</p>${other}`, loaded);
     } catch (error) {
       if (this.#reading !== reading) return;
-      const { message } = error as Error;
+      const message = (isRefusal(error) && error.question) || (error as Error).message;
       const offers = isRefusal(error)
         ? error.answers?.map(({ label, value }) => again(label, { [error.field]: value }))
         : nothing;

@@ -29,7 +29,7 @@ test("a refusal keeps the model, and its remedy is one click", async ({ page }) 
   await expect(status(page)).toContainText("line 3 is the last");
   await pick(page, "signed.txt", "1 2 3\n2 1 3\n2 3 -4\n3 3 1");
   await expect(status(page)).toContainText("(2, 3) is -4 but (3, 2) is 0");
-  await page.getByRole("button", { name: "Symmetrise" }).click();
+  await page.getByRole("button", { name: "Take the mean of the two directions" }).click();
   await expect(status(page)).toContainText("(2, 3) is -2");
   expect(await picture(view(page, "profile"))).toBe(before);
   await page.getByRole("button", { name: "Load as couplings" }).click();

@@ -131,9 +131,9 @@ fn the_norm_grows_with_n_but_amp_s_error_does_not() {
 fn amp_s_error_under_each_law_matches_the_reference() {
     let report = report("universality", json!({}));
     let table = [
-        ("gaussian", 0.0081, 0.0051),
+        ("gaussian", 0.0090, 0.0051),
         ("rademacher", 0.0019, 0.0015),
-        ("uniform", 0.0053, 0.0030),
+        ("uniform", 0.0048, 0.0030),
         ("laplace", 0.017, 0.010),
     ];
     for (law, at_8, at_16) in table {

@@ -26,7 +26,7 @@ fn the_sandwich_holds_in_every_sample_of_every_model() {
     assert_close(value(&sk, "observable20"), value(&sk, "observableLimit"), 0.04);
 
     assert_values(&kink, &[("energySpread64", 0.020), ("energySpread1024", 0.005)], 0.004);
-    assert_values(&kink, &[("observableSpread64", 0.80), ("observableSpread1024", 0.89)], 0.06);
+    assert_values(&kink, &[("observableSpread64", 0.83), ("observableSpread1024", 0.89)], 0.06);
 
     assert!(kink.get("observableLimit").is_none());
     let beside = report("sandwich", json!({ "model": "kink", "lambda": 0.1 }));

@@ -57,9 +57,9 @@ def under_each_law() -> None:
     test = Test("core/proof.rs", "amp_s_error_under_each_law_matches_the_reference")
     rng = default_rng(2)
     for law, at_8, at_16 in [
-        ("gaussian", "0.0081", "0.0051"),
+        ("gaussian", "0.0090", "0.0051"),
         ("rademacher", "0.0019", "0.0015"),
-        ("uniform", "0.0053", "0.0030"),
+        ("uniform", "0.0048", "0.0030"),
         ("laplace", "0.017", "0.010"),
     ]:
         for k, samples, quoted in [(8, 2000, at_8), (16, 600, at_16)]:

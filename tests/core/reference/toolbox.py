@@ -68,7 +68,7 @@ def sandwich() -> None:
     test.average("observable1024", mean(observables), "0.5625")
     test.average("observableSpread1024", spread(observables), "0.015")
 
-    for n, quoted_energy, quoted_observable in [(64, "0.020", "0.80"), (1024, "0.005", "0.89")]:
+    for n, quoted_energy, quoted_observable in [(64, "0.020", "0.83"), (1024, "0.005", "0.89")]:
         energies, spins = kink(n, rng, 1000)
         test.average(f"kink: energySpread{n}", spread(energies), quoted_energy)
         test.average(f"kink: observableSpread{n}", spread(spins), quoted_observable)

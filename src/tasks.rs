@@ -1,6 +1,7 @@
 //! Work in pieces. A view or a call plans its tasks and keeps a [`Ticket`] for each; workers do them in any order;
 //! the tickets then fetch whichever outcomes have arrived, each with its own type.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::future::poll_fn;
 use std::marker::PhantomData;
@@ -42,6 +43,20 @@ impl Reporter {
 
 /// Work under way, whose outcome is encoded so that it can cross from a worker.
 pub type Running = Pin<Box<dyn Future<Output = Result<Vec<u8>>>>>;
+
+/// What a live view keeps in its worker from one frame to the next.
+#[derive(Clone, Default)]
+pub struct Memory(Rc<Cell<Option<Box<dyn Any>>>>);
+
+impl Memory {
+    pub fn take<T: 'static>(&self) -> Option<T> {
+        self.0.take()?.downcast().ok().map(|kept| *kept)
+    }
+
+    pub fn keep<T: 'static>(&self, kept: T) {
+        self.0.set(Some(Box::new(kept)));
+    }
+}
 
 /// A [`Task`] of any type.
 pub trait AnyTask {

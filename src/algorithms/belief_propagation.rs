@@ -30,6 +30,13 @@ pub struct BeliefPropagation {
     pub settling: Settling,
 }
 
+/// A neighbour of a site, as it would be without that site.
+pub struct Cavity {
+    pub neighbour: usize,
+    pub coupling: f64,
+    pub mean: f64,
+}
+
 /// What the two sites of a pair hear from each other.
 #[derive(Clone, Copy, Default)]
 struct Messages {
@@ -89,6 +96,15 @@ impl BeliefPropagation {
 
     pub fn magnetisations(&self) -> Vec<f64> {
         self.total_fields().map(libm::tanh).collect()
+    }
+
+    /// For each neighbour j of site i, W_ij and the mean that j would have without i.
+    pub fn visit_cavities(&self, mut visit: impl FnMut(usize, Cavity)) {
+        let totals: Vec<f64> = self.total_fields().collect();
+        for ((i, j, coupling), heard) in self.couplings.entries().zip(&self.messages) {
+            visit(i, Cavity { neighbour: j, coupling, mean: libm::tanh(totals[j] - heard.into_col) });
+            visit(j, Cavity { neighbour: i, coupling, mean: libm::tanh(totals[i] - heard.into_row) });
+        }
     }
 
     /// Updates every message at once.

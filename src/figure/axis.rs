@@ -22,6 +22,8 @@ pub struct Axis {
     pub including: Vec<f64>,
     /// Whole numbers to label, in place of round ones.
     pub ticks: Vec<f64>,
+    /// What the values 0, 1, 2, ... stand for, if they are not numbers.
+    pub names: Vec<String>,
 }
 
 impl Axis {
@@ -91,7 +93,10 @@ impl Axis {
             let margin = if self.log || self.whole || size < 1e-200 { (1e-6 * size).max(1.0) } else { 0.1 * size };
             (low - if given[0].is_some() { 0.0 } else { margin }, high + margin)
         };
-        let ticks = if !self.ticks.is_empty() {
+        // Names are short, and may stand closer than numbers.
+        let ticks = if !self.names.is_empty() && self.names.len() as f64 <= 1.6 * ticks {
+            (0..).map(f64::from).zip(self.names.iter().cloned()).collect()
+        } else if !self.ticks.is_empty() {
             self.ticks.iter().map(|&value| (self.place(value), fixed(value, 0))).collect()
         } else if self.log {
             log_ticks(low, high, ticks)

@@ -71,7 +71,7 @@ impl Sheet<'_> {
         self.line(&corners, self.pen(Ink::Muted, 1.0, 0.8), None);
     }
 
-    fn image(&self, frame: Frame, image: Image) {
+    pub fn image(&self, frame: Frame, image: Image) {
         self.recording.shapes.borrow_mut().push(Primitive::Image { frame, image });
     }
 
@@ -104,10 +104,11 @@ impl Figure {
         let area = Recorder { recording: &recording, size: (units(width) as u32, units(height) as u32) };
         let em = (10.0 + width.min(1.6 * height) / 200.0).clamp(12.0, 14.0);
         let sheet = Sheet { area: area.into_drawing_area(), recording: &recording, theme, em };
-        let (frame, x, y) = match &self.spins {
-            Some(spins) => spins.draw(&sheet, width, height),
-            None if self.is_blank() => self.draw_blank(&sheet, width, height),
-            None => self.draw(&sheet, width, height),
+        let (frame, x, y) = match (&self.spins, &self.raster) {
+            (Some(spins), _) => spins.draw(&sheet, width, height),
+            (_, Some(raster)) => raster.draw(&sheet, width, height),
+            _ if self.is_blank() => self.draw_blank(&sheet, width, height),
+            _ => self.draw(&sheet, width, height),
         };
         Scene { width, height, shapes: recording.shapes.take(), frame, x, y }
     }

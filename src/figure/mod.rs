@@ -10,6 +10,7 @@ mod marks;
 pub mod png;
 mod print;
 pub mod probe;
+pub mod raster;
 pub mod scene;
 pub mod spins;
 pub mod svg;
@@ -31,6 +32,8 @@ pub struct Figure {
     pub heatmap: Option<Heatmap>,
     /// A figure of spins has no axes, and draws nothing else.
     pub spins: Option<Spins>,
+    /// Nor does a raster.
+    pub raster: Option<raster::Raster>,
     pub zones: Vec<Zone>,
     pub series: Vec<Series>,
     /// Why there is nothing to draw, for when that is so.
@@ -93,6 +96,7 @@ impl Figure {
             y,
             heatmap: None,
             spins: None,
+            raster: None,
             zones: Vec::new(),
             series: Vec::new(),
             excuse: None,
@@ -105,6 +109,7 @@ impl Figure {
         let has_place = |&(x, y): &(f64, f64)| self.x.place(x).is_finite() && self.y.place(y).is_finite();
         self.heatmap.is_none()
             && self.spins.is_none()
+            && self.raster.is_none()
             && !self.series.iter().flat_map(|series| &series.points).any(has_place)
     }
 
@@ -114,7 +119,7 @@ impl Figure {
 
     /// Takes out all that was drawn.
     pub fn blank(self, excuse: impl Into<String>) -> Self {
-        Self { heatmap: None, spins: None, zones: Vec::new(), series: Vec::new(), ..self.or_say(excuse) }
+        Self { heatmap: None, spins: None, raster: None, zones: Vec::new(), series: Vec::new(), ..self.or_say(excuse) }
     }
 
     pub fn with(mut self, series: Series) -> Self {

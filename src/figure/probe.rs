@@ -3,7 +3,7 @@
 use super::scene::{Point, Scene};
 use super::text::{fixed, number, plain};
 use super::{Axis, Figure, Heatmap, Series};
-use crate::numeric::digest::{Digest, digest};
+use crate::numeric::digest::{Digest, digest, digest_bytes};
 
 /// What lies at a point of the plot.
 #[derive(Debug)]
@@ -14,7 +14,11 @@ pub struct Reading {
 }
 
 fn shown(axis: &Axis, value: f64) -> String {
-    if axis.whole { fixed(value, 0) } else { number(value, 4) }
+    match axis.names.get(value as usize) {
+        Some(name) => name.clone(),
+        None if axis.whole => fixed(value, 0),
+        None => number(value, 4),
+    }
 }
 
 impl Figure {
@@ -23,6 +27,9 @@ impl Figure {
         let fractions = scene.frame.fractions(pixel)?;
         if let Some(spins) = &self.spins {
             return spins.read(scene, fractions);
+        }
+        if let Some(raster) = &self.raster {
+            return raster.read(scene, pixel);
         }
         if let Some(heatmap) = &self.heatmap {
             return Some(Reading { at: pixel, lines: self.read_cell(heatmap, scene, fractions) });
@@ -49,12 +56,13 @@ impl Figure {
     pub fn step(&self, scene: &Scene, from: Option<Point>, steps: (f64, f64)) -> Point {
         let frame = scene.frame;
         let Some((x, y)) = from else { return frame.at(0.5, 0.5) };
-        if let Some(heatmap) = &self.heatmap {
+        let cells = self.heatmap.as_ref().map(|heatmap| (heatmap.columns, heatmap.rows()));
+        if let Some((columns, rows)) = cells.or(self.raster.as_ref().map(|raster| raster.cells())) {
             let moved = |place: f64, steps: f64, start: f64, length: f64, cells: usize| {
                 (place + steps * length / cells.min(50) as f64).clamp(start + 0.01, start + length - 0.01)
             };
-            let x = moved(x, steps.0, frame.left, frame.width, heatmap.columns);
-            return (x, moved(y, steps.1, frame.top, frame.height, heatmap.rows()));
+            let x = moved(x, steps.0, frame.left, frame.width, columns);
+            return (x, moved(y, steps.1, frame.top, frame.height, rows));
         }
         let ahead = |at: &Point| (at.0 - x) * steps.0 + (at.1 - y) * steps.1 > 2.0;
         // Among spins the cursor keeps to its direction, and on curves to its x.
@@ -100,7 +108,9 @@ impl Figure {
         let zones: Vec<_> = self.zones.iter().map(|zone| [zone.from, zone.to]).collect();
         let cells = self.heatmap.as_ref().map(|heatmap| &heatmap.values);
         let spins = self.spins.as_ref().map(|spins| (&spins.values, &spins.bonds.values));
-        digest(&(self.description(), points, zones, cells, spins))
+        let panels = self.raster.iter().flat_map(|raster| &raster.panels);
+        let panels: Vec<Digest> = panels.map(|panel| digest_bytes(bytemuck::cast_slice(&panel.values))).collect();
+        digest(&(self.description(), points, zones, cells, spins, panels))
     }
 
     /// A sentence or two for a reader who cannot see the figure.
@@ -108,8 +118,9 @@ impl Figure {
         if self.is_blank() {
             return plain(&format!("{}. {}", self.title, self.excuse.as_deref().unwrap_or_default()));
         }
-        if let Some(spins) = &self.spins {
-            return plain(&format!("{}. {}", self.title, spins.description()));
+        let of_spins = self.spins.as_ref().map(|spins| spins.description());
+        if let Some(text) = of_spins.or_else(|| self.raster.as_ref().map(|raster| raster.description())) {
+            return plain(&format!("{}. {text}", self.title));
         }
         let mut text = format!("{}. {} against {}.", self.title, self.y.label, self.x.label);
         if let Some(heatmap) = &self.heatmap {

@@ -21,9 +21,10 @@ impl Figure {
             cells.extend(links.as_mut().map(|links| links.next().unwrap_or_default()));
             assert!(writer.write_record(cells).is_ok(), "rows of equal length can be written to memory");
         };
-        match &self.spins {
-            Some(spins) => spins.rows().for_each(write),
-            None => self.write_rows(&mut write),
+        match (&self.spins, &self.raster) {
+            (Some(spins), _) => spins.rows().for_each(write),
+            (_, Some(raster)) => raster.rows().for_each(write),
+            _ => self.write_rows(&mut write),
         }
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
     }

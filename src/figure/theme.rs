@@ -17,6 +17,8 @@ pub enum Ink {
     Paper,
     Blue,
     Orange,
+    /// A pale orange for areas, which differs from blue in lightness too.
+    Amber,
     Green,
     Red,
     Purple,
@@ -31,6 +33,7 @@ impl Theme {
             Ink::Paper => (0xffffff, 0x181c22),
             Ink::Blue => (0x0072b2, 0x56b4e9),
             Ink::Orange => (0xc77c00, 0xf0b03c),
+            Ink::Amber => (0xf6c667, 0x8a5a10),
             Ink::Green => (0x008560, 0x35c79a),
             Ink::Red => (0xc94a00, 0xff8552),
             Ink::Purple => (0xb0568a, 0xdd94c0),

@@ -8,7 +8,7 @@ record! {
     /// Entry `k` is `values[k]` at (`rows[k]`, `cols[k]`) and at its mirror. Sites count from 0, the
     /// diagonal is 0, and each pair appears once. Matrices that glasslab returns have `rows < cols`
     /// and no zeros.
-    #[derive(Clone, Debug, Default, PartialEq)]
+    #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
     pub struct Matrix {
         pub n: usize,
         /// Each is below its column.

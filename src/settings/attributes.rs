@@ -22,6 +22,11 @@ impl Attributes {
         form_urlencoded::parse(text.as_bytes()).collect()
     }
 
+    pub fn of_numbers<const N: usize>(numbers: [(&str, f64); N]) -> Self {
+        // Adding 0 turns -0 into 0.
+        numbers.into_iter().map(|(name, number)| (name, typed(number + 0.0))).collect()
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|&(known, _)| known == name).map(|(_, value)| value.trim())
     }

@@ -42,7 +42,11 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn read(form: &mut Form) -> Self {
-        Self { t: T.read(form, "t", ""), h: H.read(form, "h", ""), law: LAW.read(form, "law", "") }
+        Self::read_as(form, T, H)
+    }
+
+    fn read_as(form: &mut Form, t: Parameter<f64>, h: Parameter<f64>) -> Self {
+        Self { t: t.read(form, "t", ""), h: h.read(form, "h", ""), law: LAW.read(form, "law", "") }
     }
 
     pub fn on(self, profile: Recipe) -> ModelRecipe {
@@ -52,9 +56,18 @@ impl Conditions {
 
 /// A view's whole model. Its profile starts from `default`, which is spelt as in a link.
 pub fn with_profile(default: &'static str) -> impl FnOnce(&mut Form) -> ModelRecipe {
+    with_defaults(default, T, H)
+}
+
+/// The same, for a view that opens at a t and an h of its own.
+pub fn with_defaults(
+    profile: &'static str,
+    t: Parameter<f64>,
+    h: Parameter<f64>,
+) -> impl FnOnce(&mut Form) -> ModelRecipe {
     move |form| {
-        let profile = profiles::read(form, Some(default));
-        let mut model = Conditions::read(form).on(profile);
+        let profile = profiles::read(form, Some(profile));
+        let mut model = Conditions::read_as(form, t, h).on(profile);
         read_fields(form, &mut model);
         model
     }

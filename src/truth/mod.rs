@@ -1,6 +1,7 @@
 //! The Gibbs measure of one sample, computed without any of the theory. This module never imports
 //! [`crate::theory`] or [`crate::algorithms`], nor they it, so their agreement means something.
 
+pub mod dynamics;
 pub mod exact;
 pub mod monte_carlo;
 

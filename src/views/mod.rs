@@ -7,6 +7,7 @@ mod lab;
 mod methods;
 mod proof;
 mod report;
+mod start;
 mod theorems;
 mod toolbox;
 mod view;
@@ -22,6 +23,10 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<lab::fixed_point::FixedPointView>(),
     Entry::of::<lab::free_energy::FreeEnergyView>(),
     Entry::of::<lab::amp::AmpView>(),
+    Entry::of::<start::frustration::Frustration>(),
+    Entry::of::<start::spins::SpinsView>(),
+    Entry::of::<start::cavity_field::CavityField>(),
+    Entry::of::<start::cobweb::Cobweb>(),
     Entry::of::<theorems::amp_vs_truth::AmpVsTruth>(),
     Entry::of::<theorems::amp_error::AmpError>(),
     Entry::of::<theorems::free_energy_gap::FreeEnergyGap>(),

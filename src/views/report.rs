@@ -1,8 +1,11 @@
 //! What a view shows: figures, a few headline numbers, and notes on how to read them.
 
+use std::rc::Rc;
+
 use serde::Serialize;
 
 use crate::figure::Figure;
+use crate::figure::scene::Point;
 use crate::settings::Attributes;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,10 +65,15 @@ pub struct Offer {
     pub attributes: Attributes,
 }
 
-/// The parameters that a click at (x, y) of the first figure sets.
-pub type Pick = fn((f64, f64)) -> Vec<(&'static str, f64)>;
+/// What a click on one figure does.
+#[derive(Clone)]
+pub struct Pick {
+    pub figure: usize,
+    /// From the point, in the figure's own coordinates, to the attributes that it sets.
+    pub at: Rc<dyn Fn(Point) -> Attributes>,
+}
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Report {
     /// The numbers, by name, for programs.
     pub values: Vec<(String, Value)>,
@@ -75,11 +83,13 @@ pub struct Report {
     pub figures: Vec<Figure>,
     pub offers: Vec<Offer>,
     pub zoom: Option<Zoom>,
-    pub pick: Option<Pick>,
-    /// Whether a drag picks as it goes.
+    pub picks: Vec<Pick>,
+    /// Whether a drag on the first figure picks as it goes.
     pub is_draggable: bool,
     /// Whether the figure is a `blocks` profile, which the reader may paint.
     pub is_paintable: bool,
+    /// For a view that runs live, how many steps it takes each second.
+    pub live_rate: Option<f64>,
     pub regimes_along_t: Vec<Stretch>,
     /// Whether too little has arrived for it to be worth showing in place of an earlier report.
     pub is_pending: bool,
@@ -107,6 +117,10 @@ impl Report {
 
     pub fn note(&mut self, sentence: impl Into<String>) {
         self.notes.push(sentence.into());
+    }
+
+    pub fn on_pick(&mut self, figure: usize, at: impl Fn(Point) -> Attributes + 'static) {
+        self.picks.push(Pick { figure, at: Rc::new(at) });
     }
 
     pub fn offer(&mut self, label: impl Into<String>, view: &'static str, attributes: Attributes) {

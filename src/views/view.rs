@@ -9,7 +9,7 @@ use crate::numeric::digest::Digest;
 use crate::numeric::pace::finish;
 use crate::settings::controls::Control;
 use crate::settings::{Attributes, Filled, Form, Parameters, Source};
-use crate::tasks::{Outcomes, Reporter, Running, Tasks};
+use crate::tasks::{Memory, Outcomes, Reporter, Running, Tasks};
 
 /// A value of the type is the view's plan: its settings, and tickets for its tasks.
 pub trait View: Sized + 'static {
@@ -31,12 +31,20 @@ pub trait View: Sized + 'static {
     fn shown_run(&self) -> Attributes {
         Attributes::default()
     }
+
+    /// A view that runs live has one task, which is a run of fixed length. This gives an outcome of the same type, by
+    /// taking `steps` from where `memory` left off.
+    fn live(&self, _memory: Memory, _steps: usize) -> Option<Running> {
+        None
+    }
 }
 
 trait AnyView {
     fn report(&self, outcomes: Outcomes, report: &mut Report);
 
     fn shown_run(&self) -> Attributes;
+
+    fn live(&self, memory: Memory, steps: usize) -> Option<Running>;
 }
 
 impl<V: View> AnyView for V {
@@ -46,6 +54,10 @@ impl<V: View> AnyView for V {
 
     fn shown_run(&self) -> Attributes {
         View::shown_run(self)
+    }
+
+    fn live(&self, memory: Memory, steps: usize) -> Option<Running> {
+        View::live(self, memory, steps)
     }
 }
 
@@ -129,6 +141,11 @@ impl PlannedView {
         let running = self.tasks.planned[self.schedule[position]].task.clone().start(reporter);
         let spell = self.spell;
         Box::pin(async move { running.await.map_err(spell) })
+    }
+
+    /// The next frame of a view that runs live. Its outcome stands in for that of the view's task.
+    pub fn live(&self, memory: Memory, steps: usize) -> Result<Running> {
+        self.view.live(memory, steps).ok_or_else(|| Error::new("view", "does not run live"))
     }
 
     /// `outcomes` are by position, and each is missing, a draft or final.

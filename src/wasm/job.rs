@@ -15,7 +15,7 @@ use crate::calls::{self, Prepared, reading};
 use crate::formats::check_file_size;
 use crate::numeric::pace::advance;
 use crate::record::Record;
-use crate::tasks::{Reporter, Running};
+use crate::tasks::{Memory, Reporter, Running};
 
 #[wasm_bindgen]
 pub struct Job {
@@ -93,6 +93,13 @@ impl Job {
     /// One task of a view. Its result is an outcome's bytes.
     pub fn task(planned: &PlannedView, position: usize) -> Job {
         Self::of_task(|reporter| planned.view.start(position, reporter))
+    }
+
+    /// The next frame of a live view. A worker runs one such view, and remembers it.
+    pub fn frame(planned: &PlannedView, steps: usize) -> Result<Job> {
+        thread_local!(static MEMORY: Memory = Memory::default());
+        let running = planned.view.live(MEMORY.with(Memory::clone), steps)?;
+        Ok(Self::of_task(|_| running))
     }
 
     /// Works for a few milliseconds. Returns the result, or `undefined` if there is more to do.

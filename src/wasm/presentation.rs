@@ -5,7 +5,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::CanvasRenderingContext2d;
 
-use super::{canvas, object, output, to_js};
+use super::{canvas, output, to_js};
 use crate::figure::png;
 use crate::figure::scene::Scene;
 use crate::figure::text::{Span, spans};
@@ -29,6 +29,7 @@ pub struct FigureText {
     title: Vec<Span>,
     description: String,
     draggable: bool,
+    clickable: bool,
     digest: String,
 }
 
@@ -48,6 +49,8 @@ pub struct ReportText {
     offers: Vec<OfferText>,
     zoom: Option<Zoom>,
     paintable: bool,
+    /// For a view that runs live, its steps each second.
+    rate: Option<f64>,
     /// The regimes along t.
     stretches: Vec<Stretch>,
 }
@@ -100,6 +103,7 @@ impl Presentation {
                     title: spans(&each.title),
                     description: each.description(),
                     draggable: index == 0 && self.report.is_draggable,
+                    clickable: self.report.picks.iter().any(|pick| pick.figure == index),
                     digest: format!("{:x}", each.digest()),
                 })
                 .collect(),
@@ -113,6 +117,7 @@ impl Presentation {
                 .collect(),
             zoom: *zoom,
             paintable: self.report.is_paintable,
+            rate: self.report.live_rate,
             stretches: self.report.regimes_along_t.clone(),
         })
     }
@@ -187,13 +192,12 @@ impl Presentation {
     #[wasm_bindgen(unchecked_return_type = "Record<string, string> | undefined")]
     pub fn pick(&self, figure: usize, x: f64, y: f64) -> JsValue {
         let picked = || {
-            let (scene, pick) = (self.scenes[figure].as_ref()?, self.report.pick.filter(|_| figure == 0)?);
+            let scene = self.scenes[figure].as_ref()?;
+            let pick = self.report.picks.iter().find(|pick| pick.figure == figure)?;
             let [across, up] = scene.frame.fractions((x, y))?;
-            Some(pick((scene.x.value_at(across), scene.y.value_at(up))))
+            Some((pick.at)((scene.x.value_at(across), scene.y.value_at(up))))
         };
-        picked().map_or(JsValue::UNDEFINED, |values| {
-            object(values.into_iter().map(|(name, value)| (name, value.to_string().into())))
-        })
+        picked().as_ref().map_or(JsValue::UNDEFINED, output::attributes)
     }
 
     /// The reading that an arrow key leads to from the cursor, if there is one, at (x, y).

@@ -31,6 +31,7 @@ mod saved_files;
 mod settings;
 mod spin_figures;
 mod stages;
+mod start;
 mod support;
 mod theorems;
 mod toolbox;

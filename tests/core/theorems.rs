@@ -205,7 +205,7 @@ fn the_phase_diagram_of_sk_shows_the_de_almeida_thouless_line() {
     let heatmap = report.figures[0].heatmap.as_ref().unwrap();
     assert_close(heatmap.values[heatmap.columns - 1], 2f64.ln() + 0.25 / 1.75f64.powi(2), 1e-7);
     // A click takes the nearest node, which is at H = 0.595.
-    assert_eq!(report.pick.unwrap()((0.5, 0.6)), [("t", 4.0), ("h", 1.19)]);
+    assert_eq!((report.picks[0].at)((0.5, 0.6)), glasslab::settings::Attributes::parse("t=4&h=1.19"));
 }
 
 #[wasm_bindgen_test(unsupported = test)]

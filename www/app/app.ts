@@ -15,6 +15,7 @@ import { withoutStaleZoom } from "../element/zoom.ts";
 import { AddressBar } from "./address-bar.ts";
 import { Alone, isAlone } from "./alone.ts";
 import { addContents, reveal } from "./contents.ts";
+import { explain } from "./explain.ts";
 import { keepNewFiles, restoreFiles } from "./kept-files.ts";
 import { LabTabs } from "./lab-tabs.ts";
 import { Loader } from "./loader.ts";
@@ -167,6 +168,7 @@ export class App {
     this.#front = name;
     for (const chapter of parts(".chapter")) {
       chapter.hidden = !chapter.querySelector(`glass-lab[view="${name}"]`);
+      if (!chapter.hidden && !chapter.querySelector(".term")) explain(chapter);
       applyChanges(part(`nav a[data-chapter="${chapter.id}"]`), { "aria-current": chapter.hidden ? null : "page" });
     }
     this.#tabs.show(this.#view(name));
@@ -176,7 +178,7 @@ export class App {
 
   #setUnits(units: string | null): void {
     this.#units.checked = units === "physics";
-    for (const view of this.#views) applyChanges(view, { units });
+    for (const view of this.#views) applyChanges(view, { units: view.dataset.units ?? units });
     this.#panel.refresh();
   }
 

@@ -3,7 +3,7 @@
 import { html, render } from "lit";
 import { applyChanges } from "../element/attributes.ts";
 import type { GlassLab } from "../element/lab.ts";
-import { typeset } from "../element/text.ts";
+import { explained } from "../element/text.ts";
 import { part, parts } from "./parts.ts";
 
 /** As in lab.css. */
@@ -51,9 +51,6 @@ export class LabTabs {
   /** The pinned view has no room for its notes, so they follow the controls. */
   #renderNotes(): void {
     const notes = PHONE.matches && this.#front?.presentation ? this.#front.report?.notes : [];
-    render(
-      notes?.map((note) => html`${typeset(note)} `),
-      part("#lab-notes"),
-    );
+    render(explained(notes ?? [], "lab"), part("#lab-notes"));
   }
 }

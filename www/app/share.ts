@@ -33,6 +33,7 @@ export function openShare({ element, state: wholeState, ampRun }: Subject): void
   let height = "";
   let isPhysical = state.display.units === "physics";
   let message = "";
+  let status = "";
   let last: Download | undefined;
 
   const save: Save = async (name, make) => {
@@ -103,6 +104,7 @@ export function openShare({ element, state: wholeState, ampRun }: Subject): void
 
   function say(text: string): void {
     message = text;
+    status = element.getAttribute("state") + element.error;
     const attributes = { ...parametersOf(element), ...element.presentation?.attributes() };
     const { hash, link, slide, iframe, tag } = snippets(state, attributes, title, shown());
     const warnings = [
@@ -119,6 +121,7 @@ export function openShare({ element, state: wholeState, ampRun }: Subject): void
       <h3>This view alone, for notes or a projector</h3>
       ${choices()} ${snippet("share-iframe", "Iframe", iframe)} ${snippet("share-tag", "Tag", tag)} ${snippet("share-slide", "Slide", slide)}
       <h3>Figures, each with its link</h3>
+      ${element.report?.rate ? html`<p class="lead">These are of a seeded run of fixed length, which the link reproduces, not of the moment on screen.</p>` : nothing}
       ${figureFiles(element, save)}
       ${controls.some((control) => control.kind === "profile") ? dataFiles(element, ampRun, save, closing.signal) : nothing}
       <p role="status">${message}</p>
@@ -127,7 +130,12 @@ export function openShare({ element, state: wholeState, ampRun }: Subject): void
     render(content, dialog);
   }
 
-  element.addEventListener("glass-update", () => say(message), { signal: closing.signal });
+  // A live view has a new picture many times a second, none of which changes what is shared.
+  element.addEventListener(
+    "glass-update",
+    () => element.getAttribute("state") + element.error !== status && say(message),
+    { signal: closing.signal },
+  );
   dialog.addEventListener("close", () => closing.abort(), { signal: closing.signal });
   say("");
   dialog.showModal();

@@ -51,7 +51,7 @@ export function chosenFigures(count: number, numbers: string | null): number[] {
 
 /** How many figures to make room for. It needs no WebAssembly, so an element has its final height at once. */
 export function expectedFigures(view: string, numbers: string | null): number {
-  return new Set(words(numbers ?? "")).size || (FIGURE_COUNTS[view] ?? 1);
+  return new Set(words(numbers ?? "")).size || (VIEW_FACTS[view]?.figures ?? 1);
 }
 
 /** In pixels. A bad one counts as none, and `checkDisplay` names it. */

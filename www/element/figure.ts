@@ -196,7 +196,7 @@ export class GlassFigure extends LitElement {
           role="img"
           tabindex="0"
           aria-label=${text.description}
-          class=${painter ? "painting" : text.draggable ? "sliding" : zoom && zoom.span < zoom.n ? "movable" : ""}
+          class=${painter ? "painting" : text.draggable ? "sliding" : zoom && zoom.span < zoom.n ? "movable" : text.clickable ? "clickable" : ""}
           @pointerdown=${this.#press}
           @pointermove=${this.#point}
           @lostpointercapture=${this.#release}

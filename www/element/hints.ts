@@ -24,7 +24,7 @@ export function offerHints(root: HTMLElement | ShadowRoot): void {
     if (!next.isConnected) return;
     subject = next;
     subject.setAttribute("aria-describedby", hint.id);
-    hint.textContent = subject.dataset.help ?? "";
+    hint.textContent = subject.dataset.help ?? subject.getAttribute("aria-description");
     root.append(hint);
     hint.showPopover();
     const { left, top, bottom } = subject.getBoundingClientRect();
@@ -39,15 +39,18 @@ export function offerHints(root: HTMLElement | ShadowRoot): void {
   root.addEventListener("pointerover", (event) => {
     const next = subjectOf(event);
     if (!next || next === subject) return;
-    clearTimeout(timer);
-    timer = setTimeout(() => show(next), HOVER_MS);
+    timer = setTimeout(() => next.matches(":hover") && show(next), HOVER_MS);
   });
-  root.addEventListener("pointerout", (event) => (event as PointerEvent).pointerType === "touch" || hide());
+  root.addEventListener("pointerout", () => subject && !subject.matches(":focus") && hide());
   root.addEventListener("focusin", (event) => {
-    const next = subjectOf(event);
+    const target = event.target as HTMLElement;
+    // A slider or a list that the keyboard reaches speaks for its label.
+    const next = target.matches(":is(select, [type=range])[aria-description]:focus-visible")
+      ? target
+      : subjectOf(event);
     // Focus may scroll its target into sight, which would hide the hint again.
-    if (next) timer = setTimeout(() => show(next), 50);
+    if (next) requestAnimationFrame(() => requestAnimationFrame(() => target.matches(":focus") && show(next)));
   });
   root.addEventListener("focusout", hide);
-  root.addEventListener("keydown", (event) => (event as KeyboardEvent).key === "Escape" && hide());
+  root.addEventListener("keydown", hide, true);
 }

@@ -1,25 +1,25 @@
 // <glass-lab>: one view, with its figures, numbers, notes and controls.
 
-import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
-import { about, type Control, type OfferText, type Presentation, type ReportText, type Value } from "#wasm";
+import { html, LitElement, type TemplateResult, unsafeCSS } from "lit";
+import { about, type OfferText, type Presentation, type ReportText, type Value } from "#wasm";
 import { isRefusal } from "../engine/refusal.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import type { Refusal } from "../types.ts";
 import { applyChanges, type Changes, DISPLAY, isParameter, parametersOf } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import type { Panel } from "./controls.ts";
-import { checkDisplay, chosenControls, chosenFigures, expectedFigures, heightOf } from "./display.ts";
-import type { Figure } from "./figure.ts";
+import { checkDisplay, chosenControls, chosenFigures, heightOf } from "./display.ts";
 import type { GlassFigures } from "./figures.ts";
-import { fileEvents, fileOf, labelsOf } from "./files.ts";
+import { fileEvents, fileOf } from "./files.ts";
 import { offerHints } from "./hints.ts";
 import style from "./lab.css";
-import { messageOf, notice, progress } from "./notices.ts";
+import { layout } from "./layout.ts";
+import { Live } from "./live.ts";
+import { messageOf } from "./notices.ts";
 import { Painter } from "./painter.ts";
 import { Printing } from "./printing.ts";
-import { Session } from "./session.ts";
+import { type Picture, Session } from "./session.ts";
 import { type Surroundings, surroundingsOf } from "./surroundings.ts";
-import { readout, typeset } from "./text.ts";
 import { withoutStaleZoom } from "./zoom.ts";
 
 const STATES = { due: "running", running: "running", held: "held", stopped: "error", failed: "error", done: "done" };
@@ -34,6 +34,10 @@ export class GlassLab extends LitElement {
 
   readonly #session = new Session({ onChange: (isNews) => this.#onChange(isNews) });
   readonly #painter = new Painter(this, (changes) => this.#adjust(changes));
+  readonly #live = new Live({
+    onChange: () => this.#redraw("glass-update"),
+    onError: (error) => this.#session.fail(error),
+  });
   readonly #printing = new Printing(this);
   #panel: Panel | undefined;
   #surroundings: Surroundings = { isDark: false, paper: "Canvas" };
@@ -85,6 +89,11 @@ export class GlassLab extends LitElement {
     return this.presentation?.values() ?? {};
   }
 
+  /** The numbers of a live view's latest frame. Its `values` are those of its run of fixed length. */
+  get liveValues(): Record<string, Value> | undefined {
+    return this.#live.picture?.presentation.values();
+  }
+
   /** The text of the picture, which `isOld` may disown. */
   get report(): ReportText | undefined {
     return this.#session.picture?.text;
@@ -108,6 +117,15 @@ export class GlassLab extends LitElement {
 
   get #view(): string {
     return this.getAttribute("view") ?? "amp";
+  }
+
+  get #isLive(): boolean {
+    return VIEW_FACTS[this.#view]?.isLive ?? false;
+  }
+
+  /** What is drawn. Paper gets a live view's run of fixed length. */
+  get #picture(): Picture | undefined {
+    return (this.#isLive && !this.#printing.isOn && this.#live.picture) || this.#session.picture;
   }
 
   /** Changes attributes for the reader, so that even a large job starts. */
@@ -134,6 +152,7 @@ export class GlassLab extends LitElement {
     this.#isInSight = false;
     this.#hasBox = false;
     this.#session.dispose();
+    this.#live.dispose();
   }
 
   protected override firstUpdated(): void {
@@ -143,12 +162,13 @@ export class GlassLab extends LitElement {
   async #refresh(): Promise<void> {
     const session = this.#session;
     const isUrgent = this.isConnected && (this.#isInSight || this.getAttribute("loading") === "eager");
+    this.#steerLive();
     if (!isUrgent && !this.#hasBox) return session.shelve();
     session.setInSight(isUrgent);
-    if (session.hasJob || session.phase.name !== "due") return;
+    if (session.request || session.phase.name !== "due") return;
     try {
       const module = await loadWasm();
-      if (session.hasJob || !this.isConnected) return;
+      if (session.request || !this.isConnected) return;
       const view = this.#view;
       const parameters = parametersOf(this);
       const { controls } = about(view, parameters, this.getAttribute("units") === "physics");
@@ -178,9 +198,19 @@ export class GlassLab extends LitElement {
       this.#byHand = undefined;
     }
     applyChanges(this, { state: STATES[session.phase.name] });
+    this.#steerLive();
+    await this.#redraw(isNews ? "glass-update" : "glass-state");
+  }
+
+  async #redraw(news: "glass-update" | "glass-state"): Promise<void> {
     this.requestUpdate();
     await this.updateComplete;
-    this.dispatchEvent(new Event(isNews ? "glass-update" : "glass-state", { bubbles: isNews }));
+    this.dispatchEvent(new Event(news, { bubbles: news === "glass-update" }));
+  }
+
+  #steerLive(): void {
+    const mayRun = this.#isLive && this.#isInSight && ["running", "done"].includes(this.#session.phase.name);
+    this.#live.follow(mayRun ? this.#session.request : undefined);
   }
 
   #onAdjust(event: CustomEvent<Changes>): void {
@@ -198,82 +228,24 @@ export class GlassLab extends LitElement {
     this.requestUpdate();
   }
 
-  #figures(isDark: boolean): Figure[] {
-    const { picture, isOld } = this.#session;
-    if (!picture) return [];
-    const { presentation, text: report, request } = picture;
-    const painter = report.paintable && this.#painter.isOn ? this.#painter : undefined;
-    const labels = report.zoom ? labelsOf(request.parameters as Record<string, string>) : [];
-    const figures = report.figures.map((text, index) => ({
-      presentation,
-      index,
-      text,
-      zoom: report.zoom,
-      isDark,
-      isOld,
-      labels,
-      painter,
-    }));
-    try {
-      return chosenFigures(figures.length, this.getAttribute("figures")).flatMap((index) => figures[index] ?? []);
-    } catch {
-      // The notice says what is wrong with the list.
-      return [];
-    }
-  }
-
-  #offer(offer: OfferText): unknown {
-    const isOwn = offer.view === this.#view;
-    const take = () => (isOwn ? this.#adjust(Object.fromEntries(offer.attributes)) : this.openView?.(offer));
-    return isOwn || this.openView
-      ? html`<button ?disabled=${this.isOld} @click=${take}>${offer.label}</button>`
-      : nothing;
-  }
-
   protected override render(): TemplateResult {
-    const session = this.#session;
-    // Once nothing is on its way to replace them, earlier numbers go altogether.
-    const isAbandoned = session.isOld && this.getAttribute("state") !== "running";
-    const { readouts = [], notes = [], offers = [], stretches } = (isAbandoned ? undefined : this.report) ?? {};
-    const old = session.isOld ? "old" : "";
-    // Paper is white, whatever the host's theme.
-    const isDark = this.#surroundings.isDark && !this.#printing.isOn;
-    const expected = expectedFigures(this.#view, this.getAttribute("figures"));
-    const height = heightOf(this.getAttribute("height"));
-    const controls = this.#panel ? [...this.#panel.main, ...this.#panel.more] : [];
-    const classes = Object.entries({
-      fitted: height !== undefined,
-      bare: this.getAttribute("controls")?.trim() === "",
-      several: expected > 1,
-      "two-rows": expected > 2,
-      working: session.phase.name === "running",
-    }).flatMap(([name, isOn]) => (isOn ? [name] : []));
-    const sizes = `--paper: ${this.#surroundings.paper}; ${height ? `--glass-height: ${height}px` : ""}`;
+    const picture = this.#picture;
+    const scene = {
+      element: this,
+      view: this.#view,
+      session: this.#session,
+      picture,
+      isOld: picture !== undefined && picture.request !== this.#session.request,
+      panel: this.#panel,
+      painter: this.#painter,
+      live: this.#isLive ? this.#live : undefined,
+      surroundings: this.#surroundings,
+      isPrinting: this.#printing.isOn,
+    };
     return html`
       <span class="theme-probe" @transitionrun=${this.#readSurroundings}></span>
       <div class="wish"></div>
-      <div class="frame ${isDark ? "dark" : "light"}" @adjust=${this.#onAdjust}>
-        <div class="view ${classes.join(" ")}" .style=${sizes}>
-          <div class="stage">
-            <glass-figures class=${old} .figures=${this.#figures(isDark)} .expected=${expected} .isPrinting=${this.#printing.isOn}></glass-figures>
-            ${notice(session)} ${progress(session)}
-            <ul class="readouts ${old}">${readouts.map(readout)}</ul>
-          </div>
-          <div class="side" tabindex="0" role="group" aria-label="Controls and notes">
-            <glass-controls .panel=${this.#panel} .refusal=${this.refusal} .stretches=${stretches} ?hidden=${controls.length === 0}></glass-controls>
-            ${this.report?.paintable ? this.#painter.render() : nothing}
-            <p class="on-paper">${controls.filter((control) => control.value !== "").map(setting)}</p>
-            <div class="offers" ?hidden=${offers.length === 0}>${offers.map(this.#offer, this)}</div>
-            <p class="aside ${old}" part="notes">${notes.map((note) => html`${typeset(note)} `)}</p>
-          </div>
-        </div>
-      </div>
+      <div class="frame" @adjust=${this.#onAdjust}>${layout(scene)}</div>
     `;
   }
-}
-
-/** Paper has no controls, so it lists what they were set to. */
-function setting({ label, value, kind, choices }: Control, position: number): TemplateResult {
-  const word = kind === "flag" ? (value === "false" ? "no" : "yes") : value;
-  return html`${position > 0 ? "; " : ""}${typeset(label)}: ${choices.find((choice) => choice.value === value)?.label ?? word}`;
 }

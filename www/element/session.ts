@@ -50,8 +50,9 @@ export class Session implements Chore {
     return this.picture !== undefined && this.picture.request !== this.#job?.request;
   }
 
-  get hasJob(): boolean {
-    return this.#job !== undefined;
+  /** That of the current settings, once they are known to be sound. */
+  get request(): ViewRequest | undefined {
+    return this.#job?.request;
   }
 
   /** The settings have changed. Work under way goes on until `ask`, in case the new ones share it. */

@@ -42,6 +42,7 @@ export function slider(control: Control, set: (value: string) => void, zones: St
         min="0"
         max=${values.length - 1}
         aria-label=${plainText(control.label)}
+        aria-description=${control.help}
         aria-valuetext=${control.value}
         .value=${live(String(position))}
         @input=${(event: Event) => set(String(values[(event.target as HTMLInputElement).valueAsNumber]))}

@@ -4,5 +4,5 @@
 declare const PACKED_WASM: string;
 /** `worker.ts` as a classic script. */
 declare const WORKER_SOURCE: string;
-/** How many figures each view has at its defaults. */
-declare const FIGURE_COUNTS: Record<string, number>;
+/** Each view at its defaults: how many figures it has, and whether it runs live. */
+declare const VIEW_FACTS: Record<string, { figures: number; isLive: boolean }>;

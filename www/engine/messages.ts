@@ -25,9 +25,11 @@ export interface ViewRequest {
   file?: Lists | undefined;
 }
 
-/** A call, a file to read, one task of a view, or a call on a view's model as a file. */
+/** A call, a file to read, one task or live frame of a view, or a call on a view's model as a file. */
 export type Request =
-  CallRequest | { bytes: Uint8Array; options: unknown } | (ViewRequest & ({ task: number } | { saving: string }));
+  | CallRequest
+  | { bytes: Uint8Array; options: unknown }
+  | (ViewRequest & ({ task: number } | { steps: number } | { saving: string }));
 
 /** Posting a matrix copies it, so a worker keeps the last one, and later requests for it say `sameFile`. */
 export type ToWorker = { module: WebAssembly.Module } | { request: Request; sameFile: boolean } | "cancel";

@@ -48,11 +48,14 @@ export class Pool {
   peakMemory = 0;
   readonly #module: WebAssembly.Module;
   readonly #size: number;
+  readonly #keepsIdle: boolean;
   readonly #queue: Order[] = [];
   readonly #slots = new Set<Slot>();
   #isClosed = false;
 
-  constructor(module: WebAssembly.Module, size = Math.min(coreCount() || 2, 8)) {
+  /** With `keepsIdle`, a worker stays for what it remembers. */
+  constructor(module: WebAssembly.Module, size = Math.min(coreCount() || 2, 8), keepsIdle = false) {
+    this.#keepsIdle = keepsIdle;
     this.#module = module;
     this.#size = size;
   }
@@ -143,7 +146,7 @@ export class Pool {
       slot.order = undefined;
       slot.thread.setBusy(false);
       clearInterval(slot.watch);
-      this.#dropAfter(slot, message.memory > LARGE_BYTES ? LARGE_IDLE_MS : IDLE_MS);
+      if (!this.#keepsIdle) this.#dropAfter(slot, message.memory > LARGE_BYTES ? LARGE_IDLE_MS : IDLE_MS);
       this.#dispatch();
     }
   }

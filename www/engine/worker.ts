@@ -51,6 +51,7 @@ function begin(request: Request): Job {
   if ("bytes" in request) return Job.read(request.bytes, request.options);
   const plan = new PlannedView(request.view, request.parameters, request.flat, file);
   try {
+    if ("steps" in request) return Job.frame(plan, request.steps);
     return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.saving);
   } finally {
     plan.free();

@@ -77,10 +77,12 @@ async function startCore(wasm) {
 }
 
 /** @param {typeof import("#wasm")} core */
-function figureCounts(core) {
-  const count = (/** @type {string} */ view) =>
-    new core.PlannedView(view, {}, true, undefined).report([], false).text().figures.length;
-  return Object.fromEntries(core.viewNames().map((view) => [view, count(view)]));
+function viewFacts(core) {
+  const facts = (/** @type {string} */ view) => {
+    const { figures, rate } = new core.PlannedView(view, {}, true, undefined).report([], false).text();
+    return { figures: figures.length, isLive: rate !== undefined };
+  };
+  return Object.fromEntries(core.viewNames().map((view) => [view, facts(view)]));
 }
 
 /** The package's declaration file: the calls' types as the core states them, and then the rest.
@@ -97,7 +99,7 @@ export async function build() {
   const licences = notices();
   const footer = { js: `/*!\n${licences.replace(/\*\/|<[/!]/g, " ")}\n*/` };
   const define = {
-    FIGURE_COUNTS: JSON.stringify(figureCounts(core)),
+    VIEW_FACTS: JSON.stringify(viewFacts(core)),
     PACKED_WASM: JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64")),
     WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")),
   };

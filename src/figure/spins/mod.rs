@@ -15,6 +15,20 @@ use crate::Matrix;
 /// More spins than this are too small to read, and slow to place.
 pub const MOST_SPINS: usize = 4096;
 
+/// Up to this many bonds can be told apart under the cursor.
+const FEW_BONDS: usize = 45;
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Spin(usize),
+    /// By its place among the bonds.
+    Bond(usize),
+}
+
+fn pixel(scene: &Scene, (x, y): Point) -> Point {
+    scene.frame.at(scene.x.fraction(x), scene.y.fraction(y))
+}
+
 #[derive(Clone, Debug)]
 pub struct Spins {
     pub placement: Placement,
@@ -35,9 +49,23 @@ impl Spins {
         Self { names, ..self }
     }
 
-    /// A point picked on the figure is in the coordinates of the placement: see [`Placement::nearest`].
+    /// A point picked on the figure is in the coordinates of the placement: see [`Self::part_at`].
     pub fn figure(self, title: impl Into<String>) -> Figure {
         Figure { spins: Some(self), ..Figure::new(title, Axis::linear("x"), Axis::linear("y")) }
+    }
+
+    /// This graph, and a copy of it to its right that holds other values.
+    pub fn beside(mut self, values: Vec<f64>) -> Self {
+        let n = self.values.len();
+        let [low, high] = self.placement.corners();
+        let shift = 1.15 * (high.0 - low.0) + 0.6 * self.placement.spacing();
+        let copies: Vec<Point> = self.placement.places.iter().map(|&(x, y)| (x + shift, y)).collect();
+        self.placement.places.extend(copies);
+        self.values.extend(values);
+        self.names = (0..2 * n).map(|site| self.name(site % n)).collect();
+        let copies = self.bonds.entries().map(|(i, j, coupling)| (n + i, n + j, coupling));
+        self.bonds = Matrix::from_entries(2 * n, self.bonds.entries().chain(copies));
+        self
     }
 
     fn is_unsatisfied(&self, (i, j, coupling): (usize, usize, f64)) -> bool {
@@ -48,13 +76,50 @@ impl Spins {
         self.names.get(site).cloned().unwrap_or_else(|| site.to_string())
     }
 
-    pub(super) fn pixels<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Point> + 'a {
-        self.placement.places.iter().map(|&(x, y)| scene.frame.at(scene.x.fraction(x), scene.y.fraction(y)))
+    /// The spins, and then the bonds if they are few, each with its place.
+    fn parts(&self) -> impl Iterator<Item = (Part, Point)> {
+        let places = &self.placement.places;
+        let has_few_bonds = self.bonds.values.len() <= FEW_BONDS && self.placement.period.is_none();
+        // Off the middle, where the long bonds of a circle cross.
+        let along =
+            |i: usize, j: usize| (0.58 * places[i].0 + 0.42 * places[j].0, 0.58 * places[i].1 + 0.42 * places[j].1);
+        let bonds = self.bonds.entries().enumerate().take_while(move |_| has_few_bonds);
+        let sites = places.iter().enumerate().map(|(site, &place)| (Part::Spin(site), place));
+        sites.chain(bonds.map(move |(k, (i, j, _))| (Part::Bond(k), along(i, j))))
     }
 
-    /// The spin nearest to a point, given as fractions of the frame.
+    /// What lies closest to a point of the placement.
+    pub fn part_at(&self, point: Point) -> Option<(Part, Point)> {
+        self.parts().min_by(|a, b| placement::distance(a.1, point).total_cmp(&placement::distance(b.1, point)))
+    }
+
+    pub(super) fn pixels<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = Point> + 'a {
+        self.parts().map(|(_, place)| pixel(scene, place))
+    }
+
+    /// The spin or bond nearest to a point, given as fractions of the frame.
     pub(super) fn read(&self, scene: &Scene, [across, up]: [f64; 2]) -> Option<Reading> {
-        let site = self.placement.nearest((scene.x.value_at(across), scene.y.value_at(up)))?;
+        let (part, place) = self.part_at((scene.x.value_at(across), scene.y.value_at(up)))?;
+        let lines = match part {
+            Part::Spin(site) => self.about_spin(site),
+            Part::Bond(k) => self.about_bond(self.bonds.entries().nth(k)?),
+        };
+        Some(Reading { at: pixel(scene, place), lines })
+    }
+
+    /// A dollar sign would start a formula, so a name shows its full-width twin.
+    fn shown_name(&self, site: usize) -> String {
+        self.name(site).replace('$', "＄")
+    }
+
+    fn about_bond(&self, bond @ (i, j, coupling): (usize, usize, f64)) -> Vec<String> {
+        vec![
+            format!("bond from {} to {}: {}", self.shown_name(i), self.shown_name(j), number(coupling, 3)),
+            if self.is_unsatisfied(bond) { "unsatisfied" } else { "satisfied" }.into(),
+        ]
+    }
+
+    fn about_spin(&self, site: usize) -> Vec<String> {
         let own = || self.bonds.entries().filter(|&(i, j, _)| i == site || j == site);
         let unsatisfied = own().filter(|&bond| self.is_unsatisfied(bond)).count();
         let pull: f64 = own().map(|(i, j, coupling)| coupling * self.values[i + j - site]).sum();
@@ -63,14 +128,12 @@ impl Spins {
             -1.0 => "spin: down (−1)".into(),
             mean => format!("mean spin: {}", fixed(mean, 3)),
         };
-        let lines = vec![
-            // A dollar sign would start a formula, so a name shows its full-width twin.
-            format!("site {}", self.name(site).replace('$', "＄")),
+        vec![
+            format!("site {}", self.shown_name(site)),
             value,
             format!("unsatisfied bonds: {} of {}", count(unsatisfied), count(own().count())),
             format!("pull of its neighbours: {}", number(pull, 3)),
-        ];
-        Some(Reading { at: self.pixels(scene).nth(site)?, lines })
+        ]
     }
 
     pub(super) fn description(&self) -> String {
@@ -85,7 +148,7 @@ impl Spins {
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<String>> {
         use super::table::number;
         let name = |site: usize| crate::formats::guarded(&self.name(site));
-        let header = ["kind", "site", "other", "x", "y", "value", "satisfied"].map(String::from).to_vec();
+        let header = ["series", "site", "other", "x", "y", "value", "satisfied"].map(String::from).to_vec();
         let spins = self.placement.places.iter().zip(&self.values).enumerate().map(move |(site, (&(x, y), &value))| {
             vec!["spin".into(), name(site), String::new(), number(x), number(y), number(value), String::new()]
         });

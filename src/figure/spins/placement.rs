@@ -98,12 +98,6 @@ impl Placement {
         mean_degree >= least_share * within_reach as f64
     }
 
-    /// The site closest to a point.
-    pub fn nearest(&self, point: Point) -> Option<usize> {
-        let distances = self.places.iter().map(|&place| distance(place, point));
-        distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(site, _)| site)
-    }
-
     /// The shortest way from site i to site j.
     pub(super) fn step(&self, i: usize, j: usize) -> Point {
         let x = self.places[j].0 - self.places[i].0;

@@ -5,7 +5,7 @@
 mod annealing;
 mod clusters;
 mod component;
-mod heat_bath;
+pub(super) mod heat_bath;
 mod tally;
 mod tempering;
 

@@ -16,6 +16,7 @@ use crate::theory::fixed_point::FixedPoint;
 use crate::theory::state_evolution::StateEvolution;
 use crate::views::Report;
 use crate::views::claims::Verdict;
+use crate::views::start::cobweb::Web;
 use crate::views::view::View;
 use crate::{Law, Result};
 
@@ -48,6 +49,14 @@ struct Approach {
     high: f64,
     overlap: f64,
     has_no_field: bool,
+    alike: Option<Alike>,
+}
+
+/// What every site shares, if all are alike.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Alike {
+    row_sum: f64,
+    h: f64,
 }
 
 /// In one field, a long open band is flat except at its ends, so only one end is drawn.
@@ -86,6 +95,9 @@ impl Task for Iterate {
         let binned = |values: &[f64]| bins(sites_shown(&self.model), &|i| values[class_at[i] as usize]);
         let mean = sites.classes.mean(|a| q[a]);
         let overlap = sites.classes.mean(|a| g[a]);
+        let row_sum = model.profile().assumptions().row_sum;
+        let has_even_rows = sites.classes.row_sums.iter().all(|&sum| sum >= (1.0 - 1e-12) * row_sum);
+        let alike = model.fields().even().filter(|_| has_even_rows).map(|h| Alike { row_sum, h });
         let mut evolution = StateEvolution::new(sites, 0.0);
         let mut iterates = Vec::new();
         for l in 1..=self.iterates {
@@ -103,6 +115,7 @@ impl Task for Iterate {
             high: largest(q.iter().copied()),
             overlap,
             has_no_field: model.fields().are_zero(),
+            alike,
         })
     }
 }
@@ -138,17 +151,17 @@ impl View for FixedPointView {
                 false => "At $h$ = 0 and this $t$, the only root is $q$ = 0.",
             });
         }
-        let figure = match approach.map.take() {
-            Some(map) => {
-                if self.model.fields.is_none() {
-                    let iterates: Vec<String> =
-                        approach.iterates.iter().take(6).map(|iterate| number(iterate[0], 4)).collect();
-                    report.note("Every row of $S$ sums to 1, so $q_i$ is the same at every site (Corollary 3).");
-                    report.note(format!("The first iterates are {}.", iterates.join(", ")));
-                }
+        let figure = match (approach.alike, approach.map.take()) {
+            (Some(Alike { row_sum, h }), _) => {
+                report.note("All sites are alike, so one number $q$ serves for all. The steps start from 0.");
+                let t = self.model.t * row_sum;
+                let end = if approach.high > 1e-10 { 1.5 * approach.high } else { t };
+                Web::new(t, h, 0.0, approach.iterates.len()).figure("Fixed point $q$", approach.high, end)
+            }
+            (_, Some(map)) => {
                 map.figure("Fixed point $q_i$ on the lattice", "$q_i$", Colours::Range(0.0, self.model.t))
             }
-            None => self.over_sites(&approach, report),
+            _ => self.over_sites(&approach, report),
         };
         report.figures.push(figure);
     }
@@ -188,17 +201,14 @@ impl FixedPointView {
         }
         let mut figure = self.frame();
         figure.y.including.extend((approach.high > 0.0).then_some(1e-10));
-        let or_dots = |style: Style| if shown > 1 { style } else { Style::Dots };
         for (l, iterate) in (1..).zip(&approach.iterates) {
             let label = if l == 1 { "iterates $q^1$, $q^2$, …".into() } else { format!("iterate $q^{{{l}}}$") };
             let points = approach.limit.iter().zip(iterate).map(|(bin, &q)| (bin.centre, q));
             let opacity = 0.55 + 0.45 * f64::from(l) / approach.iterates.len() as f64;
-            figure
-                .series
-                .push(Series::new(label, or_dots(Style::Thin), Ink::Orange, points).faded(opacity).listed(l == 1));
+            figure.series.push(Series::new(label, Style::Thin, Ink::Orange, points).faded(opacity).listed(l == 1));
         }
         let points = approach.limit.iter().map(|bin| (bin.centre, bin.mean));
-        let limit = Series::new("limit $q$", or_dots(Style::Line), Ink::Blue, points);
+        let limit = Series::new("limit $q$", Style::Line, Ink::Blue, points);
         if approach.limit.iter().all(|bin| bin.high - bin.low <= 0.02 * approach.high) {
             return figure.with(limit);
         }

@@ -8,7 +8,7 @@ use crate::model::ModelRecipe;
 use crate::model::cost::{Cost, Work};
 use crate::model::limits::{LARGEST_H, LARGEST_T};
 use crate::record::words;
-use crate::settings::{choice, parameters};
+use crate::settings::{Attributes, choice, parameters};
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::theory::claim::Obstacle;
 use crate::theory::fixed_point::FixedPoint;
@@ -110,10 +110,10 @@ impl Axes {
     }
 
     /// The settings of the node whose cell holds a point, which is the one that the cursor reads.
-    fn pick(self, (x, y): (f64, f64)) -> Vec<(&'static str, f64)> {
+    fn pick(self, (x, y): (f64, f64)) -> Attributes {
         let Setting { t, h } = self.setting(self.across().nearest(x), UP.nearest(y));
         let rounded = |value: f64| (1e4 * value).round() / 1e4;
-        vec![("t", rounded(t.min(LARGEST_T))), ("h", rounded(h.min(LARGEST_H)))]
+        Attributes::of_numbers([("t", rounded(t.min(LARGEST_T))), ("h", rounded(h.min(LARGEST_H)))])
     }
 }
 
@@ -268,8 +268,7 @@ impl View for PhaseDiagram {
         if !is_inside {
             report.note("The current model lies outside the plot.");
         }
-        report.pick =
-            Some(if axes == Axes::Paper { |point| Axes::Paper.pick(point) } else { |point| Axes::Physics.pick(point) });
+        report.on_pick(0, move |point| axes.pick(point));
         report.figures.push(figure);
     }
 }

@@ -12,7 +12,7 @@ use crate::lecture::signs::Signs;
 use crate::model::cost::Cost;
 use crate::numeric::bisect;
 use crate::numeric::pace::yield_if_due;
-use crate::settings::{parameters, real, whole};
+use crate::settings::{Attributes, parameters, real, whole};
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::views::view::View;
 use crate::views::{Report, Tone};
@@ -85,7 +85,7 @@ impl View for SaddlePoint {
         let digits = signs.correct_digits(x);
         let all_digits = outcomes.get(&self.digits).unwrap_or_default();
         self.numbers(digits, report);
-        report.pick = Some(|(x, _)| vec![("x", (x.clamp(LEFT, RIGHT) * 100.0).round() / 100.0 + 0.0)]);
+        report.on_pick(0, |(x, _)| Attributes::of_numbers([("x", (x.clamp(LEFT, RIGHT) * 100.0).round() / 100.0)]));
         report.is_draggable = true;
         report.is_pending = all_digits.is_empty();
 

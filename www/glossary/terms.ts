@@ -1,0 +1,133 @@
+// Terms of art: a pattern for the words, and their meaning. Where one term begins another, the longer comes first.
+
+export const TERMS: [string, string][] = [
+  [
+    "spin glass(?:es)?",
+    "Spins joined by random couplings of both signs. When cold, it freezes into a pattern with no visible order.",
+  ],
+  [
+    "variance profile|profile",
+    "The table S that says how strongly each pair of spins is coupled on average. A pair with 0 is not coupled.",
+  ],
+  [
+    "Sherrington–Kirkpatrick|SK",
+    "The Sherrington–Kirkpatrick model: the spin glass in which every pair of spins is coupled, all with the same variance.",
+  ],
+  ["spin", "A variable that is either +1 (up) or −1 (down), like a tiny magnet."],
+  [
+    "coupling",
+    "The number that joins two spins. A positive one favours their agreeing, and a negative one their differing.",
+  ],
+  ["bond", "A coupling that is not 0, drawn as a line between its two spins."],
+  ["site", "The place of one spin."],
+  ["neighbour", "A spin that is coupled to the one in question."],
+  ["frustrat(?:ed|ion)", "No state can satisfy all the bonds at once."],
+  ["ground state", "A state of the least possible energy."],
+  [
+    "Gibbs (?:probabilit(?:y|ies)|measure)",
+    "The rule that gives each state a probability in proportion to exp(−energy / temperature).",
+  ],
+  ["partition function", "Z, the sum of the weights of all states. Dividing a weight by it gives a probability."],
+  [
+    "free energ(?:y|ies)",
+    "The logarithm of Z per spin, up to a sign and a factor. Its derivatives give the system's averages.",
+  ],
+  ["entropy", "The logarithm of the number of states that matter, per spin. For spins of ±1 it cannot be negative."],
+  ["magnetisation", "The mean of a spin under the Gibbs probability, from −1 to 1."],
+  [
+    "heat[- ]bath",
+    "A way to simulate spins: each in turn is drawn afresh, with the probabilities that its neighbours and the field give it.",
+  ],
+  ["sweep", "One pass of a simulation over all the spins."],
+  ["quench(?:ed)?", "To cool suddenly, from a random state."],
+  [
+    "replica[- ]symmetr(?:ic|y)(?: breaking)?",
+    "Replica symmetry is the assumption that any two replicas have the same overlap. In a cold spin glass it breaks.",
+  ],
+  ["replica", "A copy of the system with the same couplings, whose spins are drawn independently."],
+  [
+    "overlap",
+    "How alike two states are: the mean of the product of their spins. It is 1 for equal states and near 0 for unrelated ones.",
+  ],
+  ["disorder", "The randomness of the couplings, as opposed to that of the spins."],
+  ["sample", "One draw of all the random couplings. The seed names it."],
+  [
+    "cavity(?: field| equation| mean)?",
+    "What is left when one spin is taken out. The cavity field is what the others would then exert on its place.",
+  ],
+  [
+    "Onsager(?: term)?",
+    "The correction that takes a spin's own echo, through its neighbours, out of the field that it feels.",
+  ],
+  [
+    "TAP(?: equation)?",
+    "The equations of Thouless, Anderson and Palmer: each spin's mean is tanh of its neighbours' pull, less its own echo.",
+  ],
+  [
+    "AMP|approximate message passing",
+    "Approximate message passing: an iteration that solves the TAP equations, and so estimates every spin's mean.",
+  ],
+  [
+    "belief propagation|BP",
+    "An iteration in which each spin tells each neighbour what it would do without that neighbour. It is exact on a graph without loops.",
+  ],
+  ["state evolution", "The recursion that predicts the variance of AMP's fields from one step to the next."],
+  ["fixed point", "A value that an iteration leaves as it is."],
+  ["iterate", "The value that an iteration has reached after some steps."],
+  ["Gaussian|standard normal", "The bell-shaped distribution. The standard one has mean 0 and variance 1."],
+  ["Rademacher", "+1 or −1, with equal chances."],
+  ["Monte Carlo", "Estimating averages by simulating the spins at random for a long time."],
+  ["(?:un)?mixed", "A simulation has mixed when it has forgotten its start. Only then can its averages be trusted."],
+  ["standard error", "The typical size of an average's error by chance."],
+  [
+    "stability (?:number|threshold)",
+    "The factor λ by which AMP's squared step shrinks. Where it passes 1, AMP stops converging and the simple formula fails.",
+  ],
+  [
+    "de Almeida–Thouless line",
+    "The temperatures and fields below which SK is a spin glass, and its simple formula fails.",
+  ],
+  ["band", "A profile in which the spins lie along a line, each coupled to those nearby."],
+  ["half-width", "How many sites to either side a spin of a band is coupled to."],
+  ["bipartite", "Made of two groups, with couplings only from one group to the other."],
+  ["regular graph", "A graph in which every site has the same number of neighbours."],
+  ["lattice", "A regular grid of sites."],
+  ["row sum", "The sum of one row of S: the total variance of one spin's couplings, over t."],
+  ["eigenvalue", "A factor by which a matrix stretches some vector without turning it. That vector is an eigenvector."],
+  ["covariance", "The mean of a product less the product of the means. It is 0 for independent variables."],
+  [
+    "interpolation",
+    "A path of models from one that is easy to the one that is wanted, along which the free energy is followed.",
+  ],
+  ["concentrat(?:es?|ion)", "A random quantity concentrates when nearly all samples give nearly the same value."],
+  ["observable", "A function of the state whose mean is wanted."],
+  ["Lipschitz", "A function is Lipschitz if it changes by at most a constant times the change of its input."],
+  ["concave", "Curving downwards, so that every chord lies below the curve."],
+  ["chord", "The straight line between two points of a curve."],
+  ["self-avoiding path", "A walk from neighbour to neighbour that never visits a site twice."],
+  ["activation", "The function that turns a field into a spin's mean: here Tanh, or a polynomial in its place."],
+  ["Wishart matrix", "The product of a matrix of independent Gaussians with its own transpose."],
+  ["Curie–Weiss", "The simplest magnet: every pair of spins has the same positive coupling."],
+  ["saddle(?: point)?", "A point of the complex plane at which the exponent's derivative is 0."],
+  ["contour", "A path of integration in the complex plane."],
+  ["delta function", "An infinitely narrow peak of area 1. Under an integral, it picks out one value."],
+  [
+    "tilted sampling",
+    "Drawing from a distribution that makes a rare event common, and weighting each draw to make up for it.",
+  ],
+  [
+    "ferromagnet(?:ic)?",
+    "A system whose couplings are mostly positive, so that when cold most spins point the same way.",
+  ],
+  ["paramagnet", "The hot phase, in which the spins have no order of their own."],
+  [
+    "annealed(?: bound)?",
+    "The free energy that results from averaging Z before taking its logarithm. It is an upper bound.",
+  ],
+  [
+    "Parisi's formula",
+    "The true free energy of SK at every temperature. It allows the overlap of two replicas to take many values.",
+  ],
+  ["max-cut", "The problem of splitting a graph in two so that the bonds between the parts weigh as much as possible."],
+  ["Nishimori's line", "The settings at which the Gibbs probability is the exact posterior of the hidden pattern."],
+];

@@ -6,6 +6,7 @@ mod call;
 mod couplings;
 mod exact;
 mod monte_carlo;
+mod parisi;
 pub mod reading;
 mod solve;
 pub mod typescript;
@@ -17,6 +18,7 @@ use crate::error::{Result, quoted, refuse};
 
 pub const CALLS: &[Entry] = &[
     Entry::of::<solve::Solve>(),
+    Entry::of::<parisi::Parisi>(),
     Entry::of::<amp::Amp>(),
     Entry::of::<exact::Exact>(),
     Entry::of::<monte_carlo::MonteCarlo>(),

@@ -18,6 +18,8 @@ pub const MOST_FILE_ROWS: u64 = 1 << 23;
 pub const MOST_EXACT_BITS: usize = 36;
 pub const WIDEST_TRANSFER: usize = 16;
 pub const LARGEST_SITE_FIELD: f64 = 1e6;
+/// Of t times the largest row sum. Past it, the tilts of Parisi's recursion overflow.
+pub const STRONGEST_FOR_PARISI: f64 = 1000.0;
 /// Keeps every product of couplings finite in f32.
 pub const LARGEST_ROW_SUM: f64 = 1e24;
 

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LN_2;
 
+use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::fixed_point::FixedPoint;
@@ -67,17 +68,28 @@ impl Claim {
 
     /// Computes no more of the stability number than it takes to tell its side of 1.
     pub async fn of(model: &Model) -> Result<Self> {
-        let upper_bound = model.t() * model.profile().assumptions().row_sum;
-        if upper_bound < 1.0 || model.profile().is_given() {
-            return Ok(Self::knowing(model, upper_bound));
+        match Self::at_a_glance(model) {
+            Some(claim) => Ok(claim),
+            None => Ok(Self::at(model, &mut FixedPoint::find(model).await?).await),
         }
-        let mut point = FixedPoint::find(model).await?;
+    }
+
+    fn at_a_glance(model: &Model) -> Option<Self> {
+        let upper_bound = model.t() * model.profile().assumptions().row_sum;
+        (upper_bound < 1.0 || model.profile().is_given()).then(|| Self::knowing(model, upper_bound))
+    }
+
+    /// [`Self::of`], for one who has the fixed point.
+    pub async fn at<'a>(model: &'a Model, point: &mut FixedPoint<'a>) -> Self {
+        if let Some(claim) = Self::at_a_glance(model) {
+            return claim;
+        }
         const ROUGH: f64 = 0.03;
         let mut stability = point.stability(model.profile(), ROUGH).await;
         if (1.0 - ROUGH..1.0).contains(&stability) {
             stability = point.stability(model.profile(), TOLERANCE).await;
         }
-        Ok(Self::knowing(model, stability))
+        Self::knowing(model, stability)
     }
 
     /// The regime from `proven_below` up to the stability threshold.
@@ -88,6 +100,44 @@ impl Claim {
     pub fn is_proven(&self) -> bool {
         self.regime == Regime::Proven
     }
+}
+
+words! {
+    /// On what Parisi's formula rests, as the free energy of a model.
+    pub enum Standing {
+        /// The formula has no step, and Theorem 2 applies.
+        Paper = "paper",
+        /// As n grows: Guerra and Talagrand for SK; Barra, Contucci, Mingione, Tantari and Panchenko for blocks whose
+        /// variances are positive semi-definite.
+        Theorem = "theorem",
+        /// The replica method, as K grows.
+        Prediction = "prediction",
+        /// The same, but a site has too few neighbours for a limit of many.
+        Sparse = "sparse",
+    }
+}
+
+impl Standing {
+    pub fn of(model: &Model, claim: &Claim) -> Self {
+        match claim.obstacle {
+            Some(Obstacle::FewNeighbours) => Self::Sparse,
+            _ if claim.is_proven() => Self::Paper,
+            None if model.profile().blocks_variances().is_some_and(is_surely_semi_definite) => Self::Theorem,
+            _ => Self::Prediction,
+        }
+    }
+
+    pub fn is_proved(self) -> bool {
+        matches!(self, Self::Paper | Self::Theorem)
+    }
+}
+
+/// But for rounding. It does not look at more blocks than it can factor in milliseconds.
+fn is_surely_semi_definite(variances: &[Vec<f64>]) -> bool {
+    let count = variances.len();
+    // Each block is measured against its own variance, so that a faint one cannot hide behind a strong one.
+    let entry = |a: usize, b: usize| variances[a][b] + if a == b { 1e-13 * variances[a][a] + 1e-300 } else { 0.0 };
+    count <= 256 && DMatrix::from_fn(count, count, entry).cholesky().is_some()
 }
 
 /// Assumption 2 holds for t below this, which is infinite when S = 0. The stability number is below 1 there too.

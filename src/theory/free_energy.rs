@@ -4,11 +4,23 @@ use std::f64::consts::LN_2;
 
 use super::fixed_point::FixedPoint;
 use super::mean_field::MeanField;
+use crate::numeric::gaussian::Means;
 
 impl FixedPoint<'_> {
     /// F = log 2 + mean E log cosh(sqrt(q_i) xi + h_i) + (t/4n) (1 - g(q))' S (1 - g(q)).
     pub async fn free_energy(&self) -> f64 {
         self.independent_spins().await + self.interaction().await
+    }
+
+    /// F - 2t dF/dt - mean h_i dF/dh_i. A true entropy of spins is never negative, but this one is at large t.
+    pub async fn entropy(&self) -> f64 {
+        let MeanField { classes, t, fields } = &self.sites;
+        let mut energies = Vec::with_capacity(self.q.len());
+        let energy = |a: usize, means: Means| {
+            energies.push((t * classes.row_sums[a] - means.g * self.q[a]) / 2.0 + fields.h(a) * means.spin);
+        };
+        fields.visit_means(&self.q, energy).await;
+        self.free_energy().await - classes.mean(|a| energies[a])
     }
 
     /// Theorem 2's first two terms: the free energy of independent spins in fields of variance q.

@@ -6,6 +6,7 @@ pub mod fixed_point;
 pub mod fluctuations;
 pub mod free_energy;
 pub mod mean_field;
+pub mod parisi;
 pub mod predicted_step;
 pub mod stability;
 pub mod state_evolution;

@@ -22,18 +22,28 @@ impl<'a> FixedPoint<'a> {
         if cells.is_none() {
             self.deepen(profile, depth);
         }
-        let t = self.sites.t;
-        let roots = self.by_class(|means| (t * means.sech4).sqrt()).await;
         let estimate = match cells {
             Some((mut classes, cell)) => {
+                let roots = self.roots().await;
                 let mean_root = |a: usize| sum(cell, |k| roots[(a * cell + k).min(roots.len() - 1)]) / cell as f64;
                 top_eigenvalue(&mut classes, &mean_root, tolerance).await
             }
-            None => top_eigenvalue(&mut self.sites.classes, &|a| roots[a], tolerance).await,
+            None => self.stability_on_classes(tolerance).await,
         };
         // At h = 0 the Poincare inequality gives g(q) <= D q, so a root q > 0 forces a value of at least 1.
         let is_frozen_without_field = self.sites.fields.even() == Some(0.0) && self.q.iter().any(|&q| q > 1e-11);
         if is_frozen_without_field { estimate.max(1.0) } else { estimate }
+    }
+
+    /// The same, with the classes taken as they are.
+    pub(super) async fn stability_on_classes(&mut self, tolerance: f64) -> f64 {
+        let roots = self.roots().await;
+        top_eigenvalue(&mut self.sites.classes, &|a| roots[a], tolerance).await
+    }
+
+    /// (t D)^(1/2).
+    async fn roots(&self) -> Vec<f64> {
+        self.by_class(|means| (self.sites.t * means.sech4).sqrt()).await
     }
 }
 

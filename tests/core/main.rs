@@ -23,6 +23,7 @@ mod links;
 mod monte_carlo;
 mod naive;
 mod own_profiles;
+mod parisi;
 mod profiles;
 mod proof;
 mod proof_steps;

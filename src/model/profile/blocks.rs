@@ -128,6 +128,10 @@ impl Structure for Blocks {
         self.bounds[self.count()]
     }
 
+    fn blocks_variances(&self) -> Option<&[Vec<f64>]> {
+        Some(&self.variances)
+    }
+
     fn census(&self) -> Census {
         let coupled = |a| self.partners(a).filter(|&(s, count)| s > 0.0 && count > 0);
         let degrees: Vec<usize> = (0..self.count()).map(|a| coupled(a).map(|(_, count)| count).sum()).collect();

@@ -151,6 +151,11 @@ impl Profile {
         if let Form::Structured(structure) = &*self.form { Some(structure.as_ref()) } else { None }
     }
 
+    /// For SK and blocks, s_ij between each two blocks.
+    pub fn blocks_variances(&self) -> Option<&[Vec<f64>]> {
+        self.structure()?.blocks_variances()
+    }
+
     /// The number of pairs i < j with s_ij > 0.
     pub fn pairs(&self) -> u64 {
         self.census.pairs

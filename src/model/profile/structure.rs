@@ -49,6 +49,11 @@ pub trait Structure {
     /// The sum of s_ij over a rectangle.
     fn total(&self, rows: Range<usize>, cols: Range<usize>) -> f64;
 
+    /// For blocks, s_ij between each two of them.
+    fn blocks_variances(&self) -> Option<&[Vec<f64>]> {
+        None
+    }
+
     /// Whether s_ij depends on j - i alone.
     fn is_toeplitz(&self) -> bool {
         false

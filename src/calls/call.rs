@@ -115,6 +115,19 @@ impl Entry {
         self.prepare_from(source, source, Form::finish_ignoring_unknown)
     }
 
+    /// The call on a model that has been read, with those of the options that it knows.
+    pub(super) fn prepare_on(&'static self, model: ModelRecipe, options: &Attributes) -> Result<Prepared> {
+        let mut form = Form::new("", Source::attributes(options));
+        let options = (self.read)(&mut form);
+        let attributes = form.finish_ignoring_unknown()?.attributes;
+        let cost = options.check(&model)?;
+        Ok(Prepared { entry: self, model, options, cost, attributes, site_names: None })
+    }
+
+    pub(super) fn has_option(&self, name: &str) -> bool {
+        Form::declared(self.read).iter().any(|control| control.name == name)
+    }
+
     fn prepare_from<'a>(
         &'static self,
         model: Source<'a>,
@@ -124,8 +137,8 @@ impl Entry {
         let spell = model.spelling();
         let mut form = Form::new("the model", model);
         let mut model = model::of_call(&mut form, self.needs);
-        let Filled { attributes, site_names, .. } = finish(form)?;
-        let mut form = Form::new(&format!("the options of {}", self.name), options);
+        let Filled { attributes, site_names, controls, .. } = finish(form)?;
+        let mut form = Form::new(&format!("the options of {}", self.name), options).after(controls);
         let options = self.read_options(&mut form, &mut model);
         let attributes = attributes.merged(&finish(form)?.attributes);
         let cost = options.check(&model).map_err(spell)?;
@@ -147,9 +160,18 @@ pub struct Prepared {
 impl Prepared {
     /// Does all the work on this thread.
     pub async fn answer(&self, progress: Progress<'_>) -> Result<Record> {
+        self.answer_on(self.model.build(), progress).await
+    }
+
+    /// The same, for one of many calls on a profile, which this thread then keeps.
+    pub(super) async fn answer_again(&self) -> Result<Record> {
+        self.answer_on(self.model.shared(), &|_| ()).await
+    }
+
+    async fn answer_on(&self, model: impl Future<Output = Result<Model>>, progress: Progress<'_>) -> Result<Record> {
         match do_stages(|stages| self.spread(stages), self.cost.seconds, progress).await? {
             Some(answer) => Ok(answer),
-            None => self.options.run(&self.model.build().await?, progress).await,
+            None => self.options.run(&model.await?, progress).await,
         }
     }
 

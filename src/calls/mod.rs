@@ -9,6 +9,7 @@ mod monte_carlo;
 mod parisi;
 pub mod reading;
 mod solve;
+pub mod sweep;
 pub mod typescript;
 mod variances;
 
@@ -22,6 +23,7 @@ pub const CALLS: &[Entry] = &[
     Entry::of::<amp::Amp>(),
     Entry::of::<exact::Exact>(),
     Entry::of::<monte_carlo::MonteCarlo>(),
+    Entry::of::<sweep::SweepCall>(),
     Entry::of::<variances::Variances>(),
     Entry::of::<couplings::Couplings>(),
 ];

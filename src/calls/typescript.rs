@@ -22,6 +22,7 @@ fn declared(control: Control) -> Declared {
     let typescript = match control.declaration.kind {
         Kind::Number(_) | Kind::Seed(_) | Kind::Frame(_) => "number".into(),
         Kind::Choice(choices) => union(&choices().iter().map(|choice| choice.value).collect::<Vec<&str>>()),
+        Kind::Choices(_) => "string | string[]".into(),
         Kind::Profile(_) => "Profile".into(),
         Kind::Flag(_) => "boolean".into(),
         Kind::Text(_) => "string".into(),

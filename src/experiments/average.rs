@@ -10,15 +10,24 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::model::Disorder;
 use crate::model::cost::Cost;
+use crate::numeric::random::Purpose;
 use crate::numeric::statistics::{Estimate, mean};
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 
 /// The fewest samples of an average: enough for an error bar.
 pub const FEWEST: usize = 6;
-/// Where each round of batches ends, in 32nds of the samples. The first is short, for an early picture.
-const ROUNDS: [usize; 7] = [1, 4, 10, 16, 22, 28, 32];
+/// Where batches end: after a short first one, for an early picture, here and at each double of it.
+const FIRST_DOUBLING: usize = 10;
+/// A longer batch is cut into pieces of about this length, so that all workers share even a single average.
+const PIECE_SECONDS: f64 = 0.2;
+const MOST_PIECES: usize = 8;
+/// Batches start in this many rounds, so that all the averages of a plan sharpen together.
+const ROUNDS: usize = 32;
 /// Each measurement has 2 to this power sample numbers of its own, so that measurements are independent.
 const NUMBER_BITS: u32 = 24;
+/// Below 2 to this power.
+pub const MOST_SAMPLES: usize = 100_000;
+const SAMPLE_BITS: u32 = 17;
 
 /// Something measured on one sample after another.
 #[expect(async_fn_in_trait, reason = "no future here crosses a thread")]
@@ -55,34 +64,71 @@ fn draws(seed: u32, numbers: Range<u64>) -> Vec<Disorder> {
     numbers.map(|number| Disorder::new(seed, number)).collect()
 }
 
-/// The sample numbers of each round, for a new measurement of `count` samples.
-fn rounds(tasks: &mut Tasks, count: usize) -> Vec<Range<u64>> {
-    let count = count.max(FEWEST);
-    let first = tasks.next_measurement() << NUMBER_BITS;
-    let mut start = first;
-    let next = |share: usize| {
-        let end = first + (count * share / 32).max(FEWEST) as u64;
-        std::mem::replace(&mut start, end)..end
-    };
-    ROUNDS.into_iter().map(next).collect()
+/// A seed that stands for a draw of an average, for whatever takes a seed. The first 2^15 measurements of a plan
+/// never get the same one twice.
+pub fn own_seed(Disorder { seed, number }: Disorder) -> u32 {
+    let measurement = (number >> NUMBER_BITS) as u32;
+    let sample = (number % (1 << NUMBER_BITS)) as u32;
+    let [mask, _] = Disorder::new(seed, 0).key(Purpose::Chains).0;
+    mask ^ (measurement << SAMPLE_BITS) ^ sample
+}
+
+/// Only the last batch depends on `count`, so a larger count keeps the work that is done.
+fn batches(count: usize, seconds_per_sample: f64) -> Vec<Range<usize>> {
+    let mut batches = Vec::new();
+    let mut start = 0;
+    for end in [FEWEST].into_iter().chain((0..).map(|doublings| FIRST_DOUBLING << doublings)) {
+        let length = end - start;
+        let pieces = (length as f64 * seconds_per_sample / PIECE_SECONDS) as usize;
+        let pieces = pieces.clamp(1, MOST_PIECES.min(length));
+        let edge = |piece: usize| count.min(start + length * piece / pieces);
+        batches.extend((0..pieces).map(|piece| edge(piece)..edge(piece + 1)).filter(|batch| !batch.is_empty()));
+        if end >= count {
+            break;
+        }
+        start = end;
+    }
+    batches
 }
 
 /// One experiment on many samples.
-pub struct Average<Row>(Vec<Ticket<Vec<Row>>>);
+pub struct Average<Row> {
+    batches: Vec<Ticket<Vec<Row>>>,
+    count: usize,
+}
 
 impl<Row: DeserializeOwned> Average<Row> {
+    /// A new measurement, whose samples no other has.
     pub fn plan<E: Experiment<Row = Row>>(tasks: &mut Tasks, experiment: E, seed: u32, count: usize) -> Self {
+        let measurement = tasks.next_measurement();
+        Self::plan_as(measurement, tasks, experiment, seed, count.max(FEWEST))
+    }
+
+    /// Experiments that are planned as the same measurement see the same samples.
+    pub fn plan_as<E: Experiment<Row = Row>>(
+        measurement: u64,
+        tasks: &mut Tasks,
+        experiment: E,
+        seed: u32,
+        count: usize,
+    ) -> Self {
         let experiment = Rc::new(experiment);
-        let batches = (1..).zip(rounds(tasks, count)).filter(|(_, numbers)| !numbers.is_empty());
-        let add = |(round, numbers)| tasks.add_in_round(round, Batch { experiment: experiment.clone(), seed, numbers });
-        Self(batches.map(add).collect())
+        let number = |sample: usize| (measurement << NUMBER_BITS) + sample as u64;
+        let add = |Range { start, end }| {
+            let round = if start < FEWEST { 1 } else { 2 + ROUNDS * start / count };
+            tasks.add_in_round(
+                round,
+                Batch { experiment: experiment.clone(), seed, numbers: number(start)..number(end) },
+            )
+        };
+        Self { batches: batches(count, experiment.cost().seconds).into_iter().map(add).collect(), count }
     }
 
     /// The rows so far, once they are enough for an error bar: a short later batch can arrive before the first.
     pub fn rows(&self, outcomes: Outcomes) -> Option<Vec<Row>> {
         let mut rows = Vec::new();
-        self.0.iter().for_each(|batch| rows.append(&mut outcomes.get(batch).unwrap_or_default()));
-        (rows.len() >= FEWEST).then_some(rows)
+        self.batches.iter().for_each(|batch| rows.append(&mut outcomes.get(batch).unwrap_or_default()));
+        (rows.len() >= FEWEST.min(self.count)).then_some(rows)
     }
 }
 

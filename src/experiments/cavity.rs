@@ -18,8 +18,15 @@ use crate::truth::exact::{Plan, Want, expected_cost};
 pub struct CavitySquares {
     pub model: ModelRecipe,
     pub u: f64,
-    /// The sites i that are averaged over.
-    pub centre: Range<usize>,
+}
+
+impl CavitySquares {
+    /// The sites i that are averaged over: the middle ones, which in a band lie far from both ends.
+    fn centre(&self) -> Range<usize> {
+        let n = self.model.n();
+        let count = n.min(8);
+        (n - count) / 2..(n + count) / 2
+    }
 }
 
 /// Means over the sites i, and over their neighbours j.
@@ -40,7 +47,7 @@ impl Experiment for CavitySquares {
 
     fn cost(&self) -> Cost {
         let size = self.model.size();
-        expected_cost(&self.model.profile).times(2 * self.centre.len() + 2 * size.pairs as usize / size.n)
+        expected_cost(&self.model.profile).times(2 * self.centre().len() + 2 * size.pairs as usize / size.n)
     }
 
     async fn rows(&self, draws: &[Disorder]) -> Result<Vec<Squares>> {
@@ -48,7 +55,7 @@ impl Experiment for CavitySquares {
         let path = Interpolation::new(&model, Plan::new(model.profile()).await?).await?;
         let mut rows = Vec::new();
         for &disorder in draws {
-            rows.push(mean_squares(&path, &path.at(&path.ends(disorder).await?, self.u), self.centre.clone()).await);
+            rows.push(mean_squares(&path, &path.at(&path.ends(disorder).await?, self.u), self.centre()).await);
         }
         Ok(rows)
     }

@@ -110,14 +110,27 @@ impl<'a> Interpolation<'a> {
         total
     }
 
-    /// The integral of one sample's remainder over u.
-    pub async fn integral(&self, ends: &Ends) -> f64 {
+    /// One sample's estimate of the integral of the remainder over u, which is F - F_n.
+    pub async fn integral(&self, disorder: Disorder) -> Result<f64> {
+        let ends = self.ends(disorder).await?;
+        let nodes = if is_nearly_linear(self.model.t(), self.model.profile().assumptions().row_sum) {
+            // A random u has no bias, and with its mirror image it is exact for a straight line.
+            let u = disorder.key(Purpose::Fields).draws().uniform();
+            [u, 1.0 - u].map(|u| Node { u, weight: 0.5 }).to_vec()
+        } else {
+            nodes().to_vec()
+        };
         let mut integral = 0.0;
-        for Node { u, weight } in nodes().into_iter().filter(|node| node.weight > 0.0) {
-            integral += weight * self.remainder(&self.at(ends, u).solve(Want::Pairs).await);
+        for Node { u, weight } in nodes.into_iter().filter(|node| node.weight > 0.0) {
+            integral += weight * self.remainder(&self.at(&ends, u).solve(Want::Pairs).await);
         }
-        integral
+        Ok(integral)
     }
+}
+
+/// Whether the remainder bends so little in u that two solves are about as sharp as the rule's eight.
+pub fn is_nearly_linear(t: f64, row_sum: f64) -> bool {
+    t * row_sum <= 1.5
 }
 
 pub const NODES: usize = 9;

@@ -75,6 +75,8 @@ pub struct Series {
     pub points: Vec<(f64, f64)>,
     /// Empty, or a (low, high) for each point: error bars on markers, a ribbon around a line.
     pub ranges: Vec<(f64, f64)>,
+    /// Empty, or for each point how far it can be trusted.
+    pub verdicts: Vec<String>,
 }
 
 /// A labelled strip across the plot, or a rule if `from == to`. It never widens an axis.
@@ -145,7 +147,16 @@ impl Figure {
 impl Series {
     pub fn new(label: impl Into<String>, style: Style, ink: Ink, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         let points = points.into_iter().collect();
-        Self { label: label.into(), style, ink, opacity: 1.0, in_legend: true, points, ranges: Vec::new() }
+        Self {
+            label: label.into(),
+            style,
+            ink,
+            opacity: 1.0,
+            in_legend: true,
+            points,
+            ranges: Vec::new(),
+            verdicts: Vec::new(),
+        }
     }
 
     /// A function's graph, at 161 evenly spaced points.

@@ -48,6 +48,7 @@ impl Figure {
             let range = series.ranges.get(k).filter(|(low, high)| low < high);
             let range = range.map(|&(low, high)| format!(" ({} to {})", number(low, 4), number(high, 4)));
             lines.push(format!("{}: {}{}", series.label, number(series.points[k].1, 5), range.unwrap_or_default()));
+            lines.extend(series.verdicts.get(k).filter(|_| own.is_some()).cloned());
         }
         Some(Reading { at, lines })
     }

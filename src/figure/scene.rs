@@ -199,15 +199,12 @@ impl DrawingBackend for Recorder<'_> {
             VPos::Bottom => -0.35,
         };
         let spans = text::spans(markup);
-        self.record(Primitive::Text {
-            spans,
-            at: pixels(at),
-            size,
-            paint: style.color().into(),
-            align,
-            drop: drop * size,
-            upward,
-        })
+        let mut at = pixels(at);
+        if upward {
+            // Under a tall legend, the plot's middle lies too low for a long label.
+            at.1 = at.1.min(f64::from(self.size.1) / UNITS - align * text::width(markup) * size);
+        }
+        self.record(Primitive::Text { spans, at, size, paint: style.color().into(), align, drop: drop * size, upward })
     }
 
     // plotters' own measure asks for a window, which Node and workers lack.

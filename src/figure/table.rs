@@ -30,30 +30,36 @@ impl Figure {
     }
 
     /// The columns are the series, x and y; then `low` and `high` if any series has ranges; then
-    /// `value` if there is a heatmap, whose rows give the centres of its cells.
+    /// `value` if there is a heatmap, whose rows give the centres of its cells; then `verdict` if points have their own.
     fn write_rows(&self, write: &mut dyn FnMut(Vec<String>)) {
         let has_ranges = self.series.iter().any(|series| !series.ranges.is_empty());
-        let mut write = |[name, x, y, low, high, value]: [String; 6]| {
+        let has_verdicts = self.series.iter().any(|series| !series.verdicts.is_empty());
+        let mut write = |[name, x, y, low, high, value, verdict]: [String; 7]| {
             let ranges = [low, high].into_iter().filter(|_| has_ranges);
-            write([name, x, y].into_iter().chain(ranges).chain(self.heatmap.as_ref().map(|_| value)).collect());
+            let extras = self.heatmap.as_ref().map(|_| value).into_iter().chain(has_verdicts.then_some(verdict));
+            write([name, x, y].into_iter().chain(ranges).chain(extras).collect());
         };
-        write(["series", &self.x.label, &self.y.label, "low", "high", "value"].map(label));
-        let mut row = |name: &String, numbers: [f64; 5]| {
+        write(["series", &self.x.label, &self.y.label, "low", "high", "value", "verdict"].map(label));
+        let mut row = |name: &String, numbers: [f64; 5], verdict: Option<&String>| {
             let [x, y, low, high, value] = numbers.map(number);
-            write([name.clone(), x, y, low, high, value]);
+            write([name.clone(), x, y, low, high, value, verdict.cloned().unwrap_or_default()]);
         };
         if let Some(heatmap) = &self.heatmap {
             let name = label(&heatmap.label);
             let centre = |side: usize, k: usize| heatmap.cells[side].0 + (k as f64 + 0.5) * heatmap.cells[side].1;
             for (k, &value) in heatmap.values.iter().enumerate() {
-                row(&name, [centre(0, k % heatmap.columns), centre(1, k / heatmap.columns), f64::NAN, f64::NAN, value]);
+                row(
+                    &name,
+                    [centre(0, k % heatmap.columns), centre(1, k / heatmap.columns), f64::NAN, f64::NAN, value],
+                    None,
+                );
             }
         }
         for series in &self.series {
             let name = label(&series.label);
             for (k, &(x, y)) in series.points.iter().enumerate() {
                 let (low, high) = series.ranges.get(k).copied().unwrap_or((f64::NAN, f64::NAN));
-                row(&name, [x, y, low, high, f64::NAN]);
+                row(&name, [x, y, low, high, f64::NAN], series.verdicts.get(k));
             }
         }
     }

@@ -19,7 +19,7 @@ pub fn guarded(text: &str) -> String {
     if is_formula { format!("'{text}") } else { text.into() }
 }
 
-/// Matrix Market, with the comment, for a matrix; otherwise CSV with a row for each site.
+/// Matrix Market, with the comment, for a matrix; otherwise CSV with a row for each site or point.
 pub async fn record_file(record: &Record, comment: &str, site_names: Option<&[String]>) -> Result<String> {
     let [n, rows, cols, values] = ["n", "rows", "cols", "values"].map(|name| record.get(name));
     let (
@@ -29,7 +29,8 @@ pub async fn record_file(record: &Record, comment: &str, site_names: Option<&[St
         Some(Datum::Numbers(values)),
     ) = (n, rows, cols, values)
     else {
-        return Ok(site_table(record, site_names).await);
+        let is_by_site = record.0.iter().any(|(_, datum)| matches!(datum, Datum::Sites(_)));
+        return Ok(if is_by_site { site_table(record, site_names).await } else { list_table(record) });
     };
     check_file_rows(values.len() as u64)?;
     // The coordinate form counts from 1 and stores the lower triangle.
@@ -59,6 +60,28 @@ async fn site_table(record: &Record, site_names: Option<&[String]>) -> String {
         let name = site_names.map(|names| guarded(&names[site]));
         written = written.and(writer.write_record([site.to_string()].into_iter().chain(cells).chain(name)));
         yield_if_due(300).await;
+    }
+    assert!(written.is_ok(), "rows of equal length can be written to memory");
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// A column for each list, as of a sweep's points. A shorter list, or a single value, leaves its other cells empty.
+fn list_table(record: &Record) -> String {
+    let number = |value: &f64| if value.is_nan() { String::new() } else { Typed(*value).to_string() };
+    let cells = |datum: &Datum| match datum {
+        Datum::Numbers(values) => values.iter().map(number).collect(),
+        Datum::Texts(texts) => texts.iter().map(|text| guarded(text)).collect(),
+        Datum::Number(value) => vec![number(value)],
+        Datum::Flag(flag) => vec![flag.to_string()],
+        Datum::Word(word) => vec![word.to_string()],
+        _ => Vec::new(),
+    };
+    let columns: Vec<Vec<String>> = record.0.iter().map(|(_, datum)| cells(datum)).collect();
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut written = writer.write_record(record.0.iter().map(|(name, _)| name));
+    for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+        written =
+            written.and(writer.write_record(columns.iter().map(|column| column.get(row).map_or("", |cell| cell))));
     }
     assert!(written.is_ok(), "rows of equal length can be written to memory");
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()

@@ -19,8 +19,8 @@ const CHUNK: usize = 1 << 14;
 /// Names a draw: sample number `number` of a seed. The API's calls use number 0.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Disorder {
-    seed: u32,
-    number: u64,
+    pub seed: u32,
+    pub number: u64,
 }
 
 impl Disorder {

@@ -16,6 +16,11 @@ impl Estimate {
     pub fn times(self, factor: f64) -> Self {
         Self { value: factor * self.value, error: factor * self.error }
     }
+
+    /// Its logarithm, if it lies clearly above 0.
+    pub fn log(self) -> Option<Self> {
+        (self.value > 2.0 * self.error).then(|| Self { value: libm::log(self.value), error: self.error / self.value })
+    }
 }
 
 fn average(values: &[f64]) -> f64 {
@@ -63,26 +68,47 @@ pub fn controlled_mean(values: &[f64], mut controls: Vec<Vec<f64>>) -> Estimate 
     Estimate { value: average(&rest), error: (residual * leverage).sqrt() }
 }
 
-/// y = prefactor x^slope.
+/// y = intercept + slope x.
 #[derive(Clone, Copy, Debug)]
-pub struct PowerLaw {
-    pub prefactor: f64,
+pub struct Line {
+    pub intercept: f64,
     /// Its error comes from those of the points alone, not from any bend in the curve.
     pub slope: Estimate,
 }
 
-impl PowerLaw {
-    /// The least-squares line in logs, if there are two points or more and all lie clearly above 0.
+impl Line {
+    /// The least-squares line through independent points, if there are two or more.
     pub fn fit(points: &[(f64, Estimate)]) -> Option<Self> {
-        if points.len() < 2 || points.iter().any(|(_, y)| y.value <= 2.0 * y.error) {
+        if points.len() < 2 {
             return None;
         }
-        let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().map(|(x, y)| (libm::log(*x), libm::log(y.value))).unzip();
-        let (centre, size) = (average(&xs), variance(&xs) * (xs.len() - 1) as f64);
+        let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().map(|(x, y)| (*x, y.value)).unzip();
+        let centre = average(&xs);
+        let size = variance(&xs) * (xs.len() - 1) as f64;
         let weight = |k: usize| (xs[k] - centre) / size;
         let value = sum(xs.len(), |k| weight(k) * ys[k]);
-        let error = (0..xs.len()).map(|k| weight(k) * points[k].1.error / points[k].1.value).fold(0.0, libm::hypot);
-        Some(Self { prefactor: libm::exp(average(&ys) - value * centre), slope: Estimate { value, error } })
+        let error = (0..xs.len()).map(|k| weight(k) * points[k].1.error).fold(0.0, libm::hypot);
+        Some(Self { intercept: average(&ys) - value * centre, slope: Estimate { value, error } })
+    }
+
+    pub fn at(&self, x: f64) -> f64 {
+        self.intercept + self.slope.value * x
+    }
+}
+
+/// y = prefactor x^slope.
+#[derive(Clone, Copy, Debug)]
+pub struct PowerLaw {
+    pub prefactor: f64,
+    pub slope: Estimate,
+}
+
+impl PowerLaw {
+    /// The [`Line`] in logs, if all the points lie clearly above 0.
+    pub fn fit(points: &[(f64, Estimate)]) -> Option<Self> {
+        let in_logs: Option<Vec<(f64, Estimate)>> =
+            points.iter().map(|(x, y)| Some((libm::log(*x), y.log()?))).collect();
+        Line::fit(&in_logs?).map(|line| Self { prefactor: libm::exp(line.intercept), slope: line.slope })
     }
 
     pub fn at(&self, x: f64) -> f64 {

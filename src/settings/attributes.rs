@@ -1,7 +1,7 @@
 //! Parameters as flat text, as in `<glass-lab profile="band" half-width="64" t="0.6">`.
 //!
 //! Names are spelt with hyphens. A profile's fields stand beside the other parameters, so its own
-//! seed is called `graph-seed`. Lists are separated by spaces or commas, and rows by semicolons.
+//! seed is called `graph-seed`, and a sweep's values `at`. Lists are separated by spaces or commas, and rows by semicolons.
 
 use super::parameter::Value;
 use super::{Input, Kind};
@@ -42,6 +42,10 @@ impl Attributes {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(known, _)| known != name);
+    }
+
     /// Where both have a name, the value from `later` counts.
     pub fn merged(mut self, later: &Self) -> Self {
         later.iter().for_each(|(name, value)| self.set(name, value));
@@ -62,6 +66,9 @@ pub fn spelling(name: &str, in_profile: bool) -> String {
     if in_profile && name == "seed" {
         return "graph-seed".into();
     }
+    if !in_profile && name == "values" {
+        return "at".into();
+    }
     let hyphenated = |c: char| c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()]);
     name.chars().flat_map(hyphenated).collect()
 }
@@ -80,7 +87,7 @@ pub fn respell(error: Error) -> Error {
     }
 }
 
-fn items(text: &str) -> impl Iterator<Item = &str> {
+pub fn items(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', ',', '\n', '\t']).filter(|item| !item.is_empty())
 }
 
@@ -101,6 +108,7 @@ pub(super) fn parse(kind: Kind, text: &str) -> Input {
         },
         Kind::Flag(_) if ["", "true", "false"].contains(&text) => Input::Flag(text != "false"),
         Kind::List => list(text),
+        Kind::Choices(_) if !text.is_empty() => Input::List(items(text).map(|item| Input::Text(item.into())).collect()),
         Kind::Fields if is_list(text) => list(text),
         Kind::Table => Input::List(text.split(';').filter(|row| !row.trim().is_empty()).map(list).collect()),
         _ => Input::Text(text.into()),
@@ -123,6 +131,9 @@ pub(super) fn spell(kind: Kind, value: &Value) -> Spelt {
     let text = match (value, kind) {
         (Value::Number(number), _) => Some(typed(*number)),
         (Value::Choice(index), Kind::Choice(choices)) => Some(choices()[*index].value.into()),
+        (Value::Choices(indices), Kind::Choices(choices)) => {
+            Some(indices.iter().map(|&index| choices()[index].value).collect::<Vec<&str>>().join(" "))
+        }
         (Value::Flag(flag), _) => Some(flag.to_string()),
         (Value::Fields(ExtraFields::Formula(text)), _) if is_list(text) => Some(format!("({text})")),
         (Value::Text(text) | Value::Fields(ExtraFields::Formula(text)) | Value::Unchecked(Input::Text(text)), _) => {

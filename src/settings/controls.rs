@@ -1,6 +1,6 @@
 //! Parameters described for a page to build controls from, or for a program to list.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::attributes::spelling;
 use super::{Declaration, Kind};
@@ -14,6 +14,7 @@ pub enum ControlKind {
     Seed,
     Frame,
     Choice,
+    Choices,
     Flag,
     Text,
     List,
@@ -25,8 +26,14 @@ pub enum ControlKind {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Choice {
     pub value: &'static str,
+    /// It may hold `$maths$`, which a menu shows as plain text.
+    #[serde(serialize_with = "as_plain_text")]
     pub label: &'static str,
     pub help: &'static str,
+}
+
+fn as_plain_text<S: Serializer>(markup: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&markup.replace(['$', '_'], ""))
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -63,6 +70,8 @@ pub struct Control {
     pub whole: bool,
     pub slider: Option<Slider>,
     pub choices: Vec<Choice>,
+    /// The attributes to take away when a reader changes this one.
+    pub resets: Vec<&'static str>,
     #[serde(skip)]
     pub declaration: Declaration,
 }
@@ -83,6 +92,7 @@ impl Control {
                 Kind::Seed(_) => ControlKind::Seed,
                 Kind::Frame(_) => ControlKind::Frame,
                 Kind::Choice(_) => ControlKind::Choice,
+                Kind::Choices(_) => ControlKind::Choices,
                 Kind::Profile(_) => ControlKind::Profile,
                 Kind::Flag(_) => ControlKind::Flag,
                 Kind::Text(_) | Kind::Fields | Kind::Unchecked | Kind::Mixed(_) => ControlKind::Text,
@@ -97,6 +107,7 @@ impl Control {
             whole: number.is_some_and(|number| number.is_whole),
             slider: number.and_then(|number| Some(fitted(number.slider?, number.ceiling))),
             choices: declaration.kind.choices(),
+            resets: declaration.resets.to_vec(),
             declaration,
         }
     }

@@ -36,6 +36,8 @@ pub struct Form<'a> {
     defaults: Attributes,
     /// The names that the source may hold.
     known: Vec<String>,
+    /// For a call's options, the controls of its model.
+    earlier: Vec<Control>,
     error: Option<Error>,
     filled: Filled,
 }
@@ -74,9 +76,15 @@ impl<'a> Form<'a> {
             in_profile: false,
             defaults: Attributes::default(),
             known: Vec::new(),
+            earlier: Vec::new(),
             error,
             filled,
         }
+    }
+
+    /// For settings that go on from those of another form.
+    pub fn after(self, earlier: Vec<Control>) -> Self {
+        Self { earlier, ..self }
     }
 
     /// The parameters that `read` asks for, at their defaults.
@@ -87,7 +95,7 @@ impl<'a> Form<'a> {
         form.filled.controls
     }
 
-    pub(super) fn source(&self) -> Source<'a> {
+    pub fn source(&self) -> Source<'a> {
         self.source
     }
 
@@ -117,6 +125,32 @@ impl<'a> Form<'a> {
 
     pub fn is_sound(&self) -> bool {
         self.error.is_none()
+    }
+
+    /// Takes back the error so far, as the API spells it.
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.error.take()
+    }
+
+    /// Of all that has been read so far.
+    pub fn controls(&self) -> impl Iterator<Item = &Control> {
+        self.earlier.iter().chain(&self.filled.controls)
+    }
+
+    /// Changes how a parameter that has been read is offered.
+    pub fn adjust(&mut self, attribute: &str, change: impl FnOnce(&mut Control)) {
+        self.filled.controls.iter_mut().find(|control| control.attribute == attribute).map(change);
+    }
+
+    /// Takes a parameter that has been read out of play, and out of links. Its value is no fault.
+    pub fn set_aside(&mut self, attribute: &str) {
+        self.adjust(attribute, |control| control.is_idle = true);
+        self.filled.attributes.remove(attribute);
+    }
+
+    /// Gives a parameter that has yet to be read a default that suits the others.
+    pub fn suggest(&mut self, attribute: &str, default: &str) {
+        self.defaults.set(attribute, default);
     }
 
     /// Lets the source hold a name, as it spells it, that no parameter reads.

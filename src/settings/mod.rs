@@ -15,7 +15,10 @@ pub mod units;
 pub use attributes::Attributes;
 pub use form::{Filled, Form, Source};
 pub use input::Input;
-pub use parameter::{Declaration, Kind, Parameter, Readable, choice, flag, frame, mixed, real, seed, text, whole};
+pub use parameter::{
+    Chosen, Declaration, Kind, Number, Parameter, Readable, choice, flag, frame, like, list, mixed, one_of, real, seed,
+    some_of, text, whole,
+};
 
 /// A struct of checked settings, declared by [`parameters!`].
 pub trait Parameters: Sized {

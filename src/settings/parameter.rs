@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::attributes::spelling;
 use super::controls::{Choice, Slider};
 use super::{Form, Input};
 use crate::error::{Result, refuse};
@@ -25,6 +26,8 @@ pub struct Declaration {
     pub is_used: bool,
     /// Whether its control is one of the few that are always in sight.
     pub is_main: bool,
+    /// The attributes that mean something else once a reader changes this one, and so return to their defaults.
+    pub resets: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +38,8 @@ pub enum Kind {
     Frame(Number),
     /// The first is the default.
     Choice(fn() -> Vec<Choice>),
+    /// One or more of them.
+    Choices(fn() -> Vec<Choice>),
     Profile(fn() -> Vec<Choice>),
     /// With its default.
     Flag(Option<bool>),
@@ -67,6 +72,7 @@ pub enum Value {
     Absent,
     Number(f64),
     Choice(usize),
+    Choices(Vec<usize>),
     Flag(bool),
     Text(String),
     List(Column),
@@ -87,6 +93,11 @@ pub const fn whole(low: usize, high: usize) -> Parameter<usize> {
     Parameter::of(Kind::Number(range(low as f64, high as f64, true)))
 }
 
+/// With the range and slider of another parameter.
+pub const fn like(number: Number) -> Parameter<f64> {
+    Parameter::of(Kind::Number(number))
+}
+
 pub const fn seed() -> Parameter<u32> {
     Parameter::of(Kind::Seed(range(0.0, u32::MAX as f64, true))).or(1.0)
 }
@@ -100,6 +111,22 @@ pub const fn choice<W: Word>() -> Parameter<W> {
     Parameter::of(Kind::Choice(|| {
         W::ALL.iter().map(|word| Choice { value: word.name(), label: word.label(), help: "" }).collect()
     }))
+}
+
+/// A position in a list of choices that is not an enum.
+#[derive(Clone, Copy)]
+pub struct Chosen(pub usize);
+
+pub const fn one_of(choices: fn() -> Vec<Choice>) -> Parameter<Chosen> {
+    Parameter::of(Kind::Choice(choices))
+}
+
+pub const fn some_of(choices: fn() -> Vec<Choice>) -> Parameter<Vec<Chosen>> {
+    Parameter::of(Kind::Choices(choices))
+}
+
+pub const fn list() -> Parameter<Column> {
+    Parameter::of(Kind::List)
 }
 
 pub const fn flag(default: bool) -> Parameter<bool> {
@@ -116,7 +143,10 @@ pub const fn mixed(typescript: &'static str) -> Parameter<Option<Input>> {
 
 impl<T> Parameter<T> {
     pub(super) const fn of(kind: Kind) -> Self {
-        Self(Declaration { kind, label: "", help: "", is_required: false, is_used: true, is_main: false }, PhantomData)
+        Self(
+            Declaration { kind, label: "", help: "", is_required: false, is_used: true, is_main: false, resets: &[] },
+            PhantomData,
+        )
     }
 
     const fn number(&mut self) -> &mut Number {
@@ -181,6 +211,10 @@ impl<T> Parameter<T> {
     pub const fn main(self) -> Self {
         self.main_if(true)
     }
+
+    pub const fn resetting(self, resets: &'static [&'static str]) -> Self {
+        Self(Declaration { resets, ..self.0 }, PhantomData)
+    }
 }
 
 impl Kind {
@@ -189,7 +223,11 @@ impl Kind {
     }
 
     pub fn choices(self) -> Vec<Choice> {
-        if let Self::Choice(choices) | Self::Profile(choices) = self { choices() } else { Vec::new() }
+        if let Self::Choice(choices) | Self::Choices(choices) | Self::Profile(choices) = self {
+            choices()
+        } else {
+            Vec::new()
+        }
     }
 
     /// What a valid value is, to follow "give".
@@ -203,8 +241,9 @@ impl Kind {
                     number.high
                 )
             }
-            Self::Choice(choices) => {
-                format!("one of {}", choices().iter().map(|choice| choice.value).collect::<Vec<_>>().join(", "))
+            Self::Choice(choices) | Self::Choices(choices) => {
+                let names: Vec<&str> = choices().iter().map(|choice| choice.value).collect();
+                format!("one {}of {}", if let Self::Choices(_) = self { "or more " } else { "" }, names.join(", "))
             }
             Self::Profile(_) => "an object such as { kind: \"sk\", n: 100 }".into(),
             Self::Flag(_) => "true or false".into(),
@@ -219,10 +258,16 @@ impl Kind {
     pub(super) fn default(self) -> Value {
         match self {
             Self::Choice(_) => Value::Choice(0),
+            Self::Choices(_) => Value::Choices(vec![0]),
             Self::Flag(flag) => flag.map_or(Value::Absent, Value::Flag),
             Self::Text(text) => Value::Text(text.into()),
             _ => self.number().and_then(|number| number.default).map_or(Value::Absent, Value::Number),
         }
+    }
+
+    /// A choice that names a parameter may be spelt as its attribute.
+    fn position(self, text: &str) -> Option<usize> {
+        self.choices().iter().position(|choice| choice.value == text || spelling(choice.value, false) == text)
     }
 
     /// Errors name `name`.
@@ -236,8 +281,15 @@ impl Kind {
             (Self::Unchecked | Self::Mixed(_), _) => Some(Value::Unchecked(given.clone())),
             // Adding 0 turns -0 into 0.
             (_, &Input::Number(value)) => is_in_range(value).then_some(Value::Number(value + 0.0)),
-            (Self::Choice(choices), Input::Text(text)) => {
-                choices().iter().position(|choice| choice.value == text).map(Value::Choice)
+            (Self::Choice(_), Input::Text(text)) => self.position(text).map(Value::Choice),
+            (Self::Choices(_), Input::Text(text)) => self.position(text).map(|only| Value::Choices(vec![only])),
+            (Self::Choices(_), Input::List(items)) if !items.is_empty() => {
+                let mut positions = Vec::new();
+                for item in items {
+                    let Value::Choices(own) = self.check(name, item)? else { unreachable!("as its kind is") };
+                    own.into_iter().for_each(|each| positions.extend((!positions.contains(&each)).then_some(each)));
+                }
+                Some(Value::Choices(positions))
             }
             (Self::Flag(_), &Input::Flag(flag)) => Some(Value::Flag(flag)),
             (Self::Text(_), Input::Text(text)) => Some(Value::Text(text.clone())),
@@ -296,6 +348,8 @@ from_value! {
     u32: Value::Number(number) => number as u32, else 1;
     bool: Value::Flag(flag) => flag, else false;
     String: Value::Text(text) => text, else String::new();
+    Chosen: Value::Choice(index) => Chosen(index), else Chosen(0);
+    Vec<Chosen>: Value::Choices(indices) => indices.into_iter().map(Chosen).collect(), else vec![Chosen(0)];
     Column: Value::List(list) => list, else Column::new(Vec::new());
     Vec<Column>: Value::Table(rows) => rows, else Vec::new();
     ExtraFields: Value::Fields(fields) => fields, else ExtraFields::Formula("0".into());

@@ -305,6 +305,7 @@ const PROFILE: Declaration = Declaration {
     is_required: true,
     is_used: true,
     is_main: false,
+    resets: &[],
 };
 
 /// Reads `profile`, or `couplings` in its place. Attributes that name no profile adjust `default`.

@@ -24,6 +24,8 @@ pub struct Summary {
     pub free_energy: f64,
     /// The order of magnitude by which F exceeds the free energy of this finite model.
     pub finite_size: f64,
+    /// The mean of g(q_i).
+    pub overlap: f64,
     pub stability: f64,
     pub regime: Regime,
     pub assumptions: Assumptions,
@@ -36,9 +38,11 @@ pub async fn solve(model: &Model) -> Result<(Vec<f64>, Summary)> {
     let mut point = FixedPoint::find(model).await?;
     let q = point.sites.classes.at_sites(&point.q);
     let magnetisation = point.sites.classes.at_sites(&point.by_class(|means| means.spin).await);
+    let g = point.by_class(|means| means.g).await;
+    let overlap = point.sites.classes.mean(|a| g[a]);
     let free_energy = point.free_energy().await;
     let stability = point.stability(model.profile(), stability::TOLERANCE).await;
     let Claim { regime, finite_size, .. } = Claim::knowing(model, stability);
     let assumptions = model.profile().assumptions();
-    Ok((q, Summary { free_energy, finite_size, stability, regime, assumptions, magnetisation }))
+    Ok((q, Summary { free_energy, finite_size, overlap, stability, regime, assumptions, magnetisation }))
 }

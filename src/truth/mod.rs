@@ -54,8 +54,13 @@ impl Origin {
 impl Route {
     /// Exact, if that is quick or no slower than Monte Carlo on this budget.
     pub async fn choose(model: &Model, budget: Budget) -> Self {
+        Self::choose_within(model, budget, PATIENCE_SECONDS).await
+    }
+
+    /// The same, where an exact answer is quick if it takes no more than `patience` seconds.
+    pub async fn choose_within(model: &Model, budget: Budget, patience: f64) -> Self {
         let seconds = |work: Work| model.profile().size().cost(work).seconds;
-        let allowed = PATIENCE_SECONDS.max(seconds(budget.work()));
+        let allowed = patience.max(seconds(budget.work()));
         match Plan::new(model.profile()).await {
             Ok(plan) if seconds(Work::Exact { nanoseconds: plan.cost() }) <= allowed => Self::Exact(plan),
             _ => Self::MonteCarlo(budget),

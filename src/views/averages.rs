@@ -1,14 +1,14 @@
 //! Averages over the disorder, as markers, text and values.
 
 use super::Report;
-use crate::experiments::average::FEWEST;
+use crate::experiments::average::{FEWEST, MOST_SAMPLES};
 use crate::figure::text::{fixed, number};
 use crate::figure::{Ink, Series, Style};
 use crate::numeric::statistics::{Estimate, PowerLaw};
 use crate::numeric::sums::largest;
 use crate::settings::{Parameter, whole};
 
-pub const SAMPLES: Parameter<usize> = whole(FEWEST, 100_000)
+pub const SAMPLES: Parameter<usize> = whole(FEWEST, MOST_SAMPLES)
     .log_slider(10.0, 4000.0)
     .label("samples")
     .help("How many random samples each point averages over.");

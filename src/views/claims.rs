@@ -59,6 +59,10 @@ impl Report {
 
     fn regime_as(&mut self, claim: &Claim, text: String) {
         self.value("regime", Value::Text(claim.regime.name()));
+        self.regime_badge(claim, text);
+    }
+
+    pub(super) fn regime_badge(&mut self, claim: &Claim, text: String) {
         let help = match (claim.regime, claim.obstacle) {
             (Regime::Proven, _) => "The paper's assumptions hold, so its theorems do as K grows.",
             (Regime::Stable, Some(Obstacle::NotGaussian)) => {

@@ -3,6 +3,9 @@
 
 mod averages;
 mod claims;
+mod explore;
+mod family;
+mod findings;
 mod lab;
 mod methods;
 mod proof;
@@ -44,6 +47,7 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<toolbox::laplace::Laplace>(),
     Entry::of::<toolbox::saddle_point::SaddlePoint>(),
     Entry::of::<toolbox::overlap::Overlap>(),
+    Entry::of::<explore::sweep::SweepView>(),
 ];
 
 pub fn find(name: &str) -> Result<&'static Entry> {

@@ -75,6 +75,8 @@ pub struct Pick {
 
 #[derive(Clone, Default)]
 pub struct Report {
+    /// The view's own settings, for its offers to hand on.
+    pub settings: Attributes,
     /// The numbers, by name, for programs.
     pub values: Vec<(String, Value)>,
     pub readouts: Vec<Readout>,

@@ -152,7 +152,7 @@ impl PlannedView {
     pub fn report(&self, outcomes: Vec<Option<Vec<u8>>>, is_finished: bool) -> Report {
         let mut by_ticket = vec![None; self.schedule.len()];
         self.schedule.iter().zip(outcomes).for_each(|(&index, outcome)| by_ticket[index] = outcome);
-        let mut report = Report::default();
+        let mut report = Report { settings: self.settings.attributes.clone(), ..Report::default() };
         self.view.report(Outcomes(&by_ticket), &mut report);
         for attribute in &self.settings.without_effect {
             report.note(format!("“{attribute}” plays no part with these settings."));

@@ -63,7 +63,7 @@ impl Job {
 
     /// One of the tasks that a call wants. Its result is an outcome's bytes.
     #[wasm_bindgen(js_name = taskOfCall)]
-    pub fn task_of_call(planned: PlannedCall, position: usize) -> Job {
+    pub fn task_of_call(planned: &PlannedCall, position: usize) -> Job {
         Self::of_task(|reporter| planned.wanted[position].clone().start(reporter))
     }
 

@@ -39,6 +39,7 @@ export class App {
   readonly #loader = new Loader((profile) => {
     this.#changeModel(profile);
     applyChanges(this.#view("amp-vs-truth"), profile);
+    applyChanges(this.#view("sweep"), profile);
     this.#record(Object.keys(profile).join());
   });
   #front = "";

@@ -51,8 +51,8 @@ export function dataFiles(element: GlassLab, ampRun: GlassLab, save: Save, signa
     const parameters = parametersOf(source);
     const labels = labelsOf(parameters);
     const file = labels.length > 0 ? { ...fileOf(parameters), labels } : fileOf(parameters);
-    const request = { view: source.getAttribute("view") ?? "", parameters, flat: true, file, saving };
-    return (await pagePool(await loadWasm()).run(request, { signal })) as Uint8Array;
+    const plan = { view: source.getAttribute("view") ?? "", parameters, flat: true, file };
+    return (await pagePool(await loadWasm()).run({ plan, saving }, { signal })) as Uint8Array;
   };
   const button = ({ call, label, name }: (typeof DATA)[number]) =>
     html`<button @click=${() => save(name, () => make(call))}>${label}</button>`;

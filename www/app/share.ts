@@ -2,7 +2,7 @@
 
 import { html, nothing, render, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { about, type State } from "#wasm";
+import { about, type Control, type State } from "#wasm";
 import { type Attributes, parametersOf } from "../element/attributes.ts";
 import { heightOf } from "../element/display.ts";
 import type { GlassLab } from "../element/lab.ts";
@@ -22,6 +22,10 @@ export interface Subject {
 }
 
 const matrixCount = ({ attributes }: State) => Object.values(attributes).filter(matrixIn).length;
+
+/** A sweep has a model for each point. */
+const hasOneModel = (controls: Control[]) =>
+  controls.some(({ kind }) => kind === "profile") && !controls.some(({ attribute }) => attribute === "vary");
 
 export function openShare({ element, state: wholeState, ampRun }: Subject): void {
   const dialog = part<HTMLDialogElement>("#share-dialog");
@@ -123,7 +127,7 @@ export function openShare({ element, state: wholeState, ampRun }: Subject): void
       <h3>Figures, each with its link</h3>
       ${element.report?.rate ? html`<p class="lead">These are of a seeded run of fixed length, which the link reproduces, not of the moment on screen.</p>` : nothing}
       ${figureFiles(element, save)}
-      ${controls.some((control) => control.kind === "profile") ? dataFiles(element, ampRun, save, closing.signal) : nothing}
+      ${hasOneModel(controls) ? dataFiles(element, ampRun, save, closing.signal) : nothing}
       <p role="status">${message}</p>
       ${fallback(last)}
     `;

@@ -12,6 +12,7 @@ import type { ControlGroups } from "./display.ts";
 import { offerHints } from "./hints.ts";
 import { profileIcon } from "./icon.ts";
 import { keepKeys } from "./keys.ts";
+import { menus } from "./menus.ts";
 import { Player } from "./player.ts";
 import { slider } from "./slider.ts";
 import { typeset } from "./text.ts";
@@ -50,7 +51,8 @@ export class GlassControls extends LitElement {
   #set(control: Control, value: string): void {
     const isEmpty = value.trim() === "";
     if (isEmpty || !control.isPhysical || !this.panel) {
-      announce(this, { [control.attribute]: isEmpty ? null : value });
+      const resets = Object.fromEntries(control.resets.map((attribute) => [attribute, null]));
+      announce(this, { ...resets, [control.attribute]: isEmpty ? null : value });
       return;
     }
     // No attribute could hold a bad T or H, so the field itself says what is wrong.
@@ -89,6 +91,8 @@ export class GlassControls extends LitElement {
           <select id=${attribute} aria-labelledby="${attribute}-label" aria-description=${help} @change=${(event: Event) => set((event.target as HTMLSelectElement).value)}>
             ${control.choices.map(({ value, label }) => html`<option value=${value} .selected=${live(value === control.value)}>${label}</option>`)}
           </select>`;
+      case "choices":
+        return html`${label}<span class="menus">${menus(control, set)}</span>`;
       case "flag":
         return html`<label data-help=${help}><input id=${attribute} type="checkbox" .checked=${live(control.value !== "false")}
             @change=${(event: Event) => set(String((event.target as HTMLInputElement).checked))} /><span>${typeset(control.label)}</span></label>`;

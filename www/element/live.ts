@@ -105,7 +105,7 @@ export class Live {
     const module = await loadWasm();
     this.#pool ??= new Pool(module, 1, true);
     const start = performance.now();
-    const outcome = (await this.#pool.run({ ...request, steps }, {})) as Uint8Array;
+    const outcome = (await this.#pool.run({ plan: request, steps }, {})) as Uint8Array;
     const fitting = (steps * FRAME_MS) / (performance.now() - start);
     this.#affordable = Math.max(1, Math.min(2 * this.#affordable, Math.floor(fitting)));
     return outcome;

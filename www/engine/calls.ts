@@ -51,7 +51,7 @@ async function runStages(pool: Pool, request: CallRequest, estimate: Estimate, l
     for (let { wanted } = estimate, stage = request; ; ) {
       signal?.throwIfAborted();
       for (const [task, seconds] of wanted.entries()) {
-        tasks.push(submit(pool, { ...stage, task }, onChange));
+        tasks.push(submit(pool, { plan: stage, task }, onChange));
         weights.push(seconds);
       }
       await Promise.all(tasks.map((task) => task.finished));

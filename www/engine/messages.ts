@@ -9,8 +9,6 @@ export interface CallRequest {
   asFile: boolean;
   /** For a call that spreads over the workers, the outcomes of its stages so far. */
   outcomes: Uint8Array[];
-  /** One of the tasks that it wants next. Without this, the request is for its answer. */
-  task?: number;
 }
 
 /** A matrix's fields: its size, its lists of sites and of numbers, and perhaps the names of its sites. */
@@ -25,13 +23,21 @@ export interface ViewRequest {
   file?: Lists | undefined;
 }
 
-/** A call, a file to read, one task or live frame of a view, or a call on a view's model as a file. */
+/** One of the tasks that a view plans, or that a call wants next. */
+export interface TaskRequest {
+  task: number;
+  /** It is left out for a worker whose last task was of the same plan, and which has kept that. */
+  plan?: ViewRequest | CallRequest;
+}
+
+/** A call's answer, a file to read, a task, a live frame of a view, or a call on a view's model as a file. */
 export type Request =
   | CallRequest
   | { bytes: Uint8Array; options: unknown }
-  | (ViewRequest & ({ task: number } | { steps: number } | { saving: string }));
+  | TaskRequest
+  | ({ plan: ViewRequest } & ({ steps: number } | { saving: string }));
 
-/** Posting a matrix copies it, so a worker keeps the last one, and later requests for it say `sameFile`. */
+/** Posting a matrix copies it, so a worker keeps the last one, and later plans with it say `sameFile`. */
 export type ToWorker = { module: WebAssembly.Module } | { request: Request; sameFile: boolean } | "cancel";
 
 /** Each request ends in one message that has `memory`, the size of the worker's memory. */

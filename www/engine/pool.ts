@@ -1,6 +1,6 @@
 // A lazy pool of independent workers. It knows nothing of what they compute.
 
-import type { FromWorker, Lists, Request } from "./messages.ts";
+import type { CallRequest, FromWorker, Request, ToWorker, ViewRequest } from "./messages.ts";
 import { fromData } from "./refusal.ts";
 import { coreCount, startThread, type Thread } from "./thread.ts";
 
@@ -37,11 +37,20 @@ interface Slot {
   thread: Thread;
   isReady: boolean;
   order?: Order | undefined;
-  /** The matrix that the worker holds. */
-  file?: Lists | undefined;
+  /** The plan that the worker holds, with its matrix. */
+  plan?: ViewRequest | CallRequest | undefined;
   timer?: ReturnType<typeof setTimeout>;
   watch?: ReturnType<typeof setInterval>;
   silentSeconds: number;
+}
+
+/** A request without what its worker holds already. */
+function abridged(request: Request, held: Slot["plan"]): ToWorker {
+  if (!("plan" in request)) return { request, sameFile: false };
+  if ("task" in request && request.plan === held) return { request: { task: request.task }, sameFile: true };
+  const { plan } = request;
+  const sameFile = !!plan && !!held && "view" in plan && "view" in held && plan.file === held.file;
+  return { request: sameFile ? { ...request, plan: { ...plan, file: undefined } } : request, sameFile };
 }
 
 export class Pool {
@@ -97,11 +106,8 @@ export class Pool {
       try {
         const slot = idle ?? this.#hire();
         const bytes = (order.buffers ?? []).reduce((sum, buffer) => sum + buffer.byteLength, 0);
-        const file = "view" in order.request ? order.request.file : undefined;
-        const sameFile = file !== undefined && file === slot.file;
-        const request = sameFile ? { ...order.request, file: undefined } : order.request;
-        slot.thread.send({ request, sameFile }, order.buffers);
-        slot.file = file;
+        slot.thread.send(abridged(order.request, slot.plan), order.buffers);
+        slot.plan = "plan" in order.request ? order.request.plan : undefined;
         clearTimeout(slot.timer);
         slot.order = order;
         slot.thread.setBusy(true);

@@ -97,6 +97,6 @@ export class Tasks {
   }
 
   #submit(request: ViewRequest, task: number): Task {
-    return submit(this.#pool, { ...request, task }, () => this.#onChange());
+    return submit(this.#pool, { plan: request, task }, () => this.#onChange());
   }
 }

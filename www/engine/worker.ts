@@ -1,7 +1,7 @@
 // A worker: does one job at a time, in slices short enough to hear a cancel between them.
 
 import { initSync, Job, PlannedCall, PlannedView } from "#wasm";
-import type { FromWorker, Lists, Request, ToWorker } from "./messages.ts";
+import type { CallRequest, FromWorker, Lists, Request, ToWorker, ViewRequest } from "./messages.ts";
 import { isRefusal, toData } from "./refusal.ts";
 
 const SLICE_MS = 15;
@@ -11,6 +11,8 @@ const port = (nodePort ?? globalThis) as unknown as MessagePort;
 let memory: WebAssembly.Memory;
 let isCancelled = false;
 let file: Lists | undefined;
+/** A sweep has hundreds of tasks, and planning it again for each would take longer than they do. */
+let planned: PlannedView | PlannedCall | undefined;
 
 port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data === "cancel") {
@@ -20,7 +22,8 @@ port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
     send({ type: "ready" });
   } else {
     isCancelled = false;
-    if (!data.sameFile) file = "view" in data.request ? data.request.file : undefined;
+    const plan = "plan" in data.request ? data.request.plan : undefined;
+    if (!data.sameFile) file = plan && "view" in plan ? plan.file : undefined;
     void serve(data.request);
   }
 };
@@ -43,19 +46,23 @@ function listen(): Promise<unknown> {
   });
 }
 
+const planCall = ({ call, model, options, asFile, outcomes }: CallRequest) =>
+  new PlannedCall(call, model, options, asFile, outcomes);
+
+const planView = ({ view, parameters, flat }: ViewRequest) => new PlannedView(view, parameters, flat, file);
+
 function begin(request: Request): Job {
-  if ("call" in request) {
-    const call = new PlannedCall(request.call, request.model, request.options, request.asFile, request.outcomes);
-    return request.task === undefined ? Job.call(call) : Job.taskOfCall(call, request.task);
+  if (!("task" in request) || request.plan) {
+    planned?.free();
+    planned = undefined;
   }
+  if ("call" in request) return Job.call(planCall(request));
   if ("bytes" in request) return Job.read(request.bytes, request.options);
-  const plan = new PlannedView(request.view, request.parameters, request.flat, file);
-  try {
-    if ("steps" in request) return Job.frame(plan, request.steps);
-    return "task" in request ? Job.task(plan, request.task) : Job.file(plan, request.saving);
-  } finally {
-    plan.free();
-  }
+  if (request.plan) planned = "call" in request.plan ? planCall(request.plan) : planView(request.plan);
+  if ("steps" in request) return Job.frame(planned as PlannedView, request.steps);
+  if ("saving" in request) return Job.file(planned as PlannedView, request.saving);
+  if (planned instanceof PlannedView) return Job.task(planned, request.task);
+  return Job.taskOfCall(planned as PlannedCall, request.task);
 }
 
 async function serve(request: Request): Promise<void> {

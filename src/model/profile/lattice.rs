@@ -9,6 +9,7 @@ use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Census;
 use crate::model::classes::Classes;
 use crate::model::limits::MOST_SITES;
+use crate::numeric::bisect;
 use crate::numeric::kernels::LANES;
 use crate::numeric::sums::running_totals;
 
@@ -17,6 +18,28 @@ pub struct Lattice {
     /// How many columns the disc reaches to either side, k rows from its centre.
     reach: Vec<usize>,
     degree: usize,
+}
+
+fn reach(radius: f64) -> Vec<usize> {
+    // The slack lets a radius typed as a square root, such as Math.sqrt(13), reach its own circle.
+    let square = (radius * radius * (1.0 + 4.0 * f64::EPSILON)) as usize;
+    let farthest = radius as usize;
+    (0..=farthest).map(|k| (square - k * k).isqrt().min(farthest)).collect()
+}
+
+/// How many other sites lie within a radius.
+pub fn degree(radius: f64) -> usize {
+    let reach = reach(radius);
+    2 * reach[0] + 2 * reach[1..].iter().map(|reach| 2 * reach + 1).sum::<usize>()
+}
+
+/// A radius whose [`degree`] is nearest to `k`.
+pub fn radius_for(k: usize) -> f64 {
+    let crossing = bisect(0.0, (k as f64).sqrt() + 1.0, &|radius| degree(radius) >= k);
+    // The degree jumps where the squared radius is whole.
+    let square = (crossing * crossing).round();
+    let [below, above] = [square - 1.0, square].map(|square| square.max(1.0).sqrt());
+    if k.abs_diff(degree(below)) < k.abs_diff(degree(above)) { below } else { above }
 }
 
 impl Lattice {
@@ -32,12 +55,7 @@ impl Lattice {
                 typed(radius)
             );
         }
-        // The slack lets a radius typed as a square root, such as Math.sqrt(13), reach its own circle.
-        let square = (radius * radius * (1.0 + 4.0 * f64::EPSILON)) as usize;
-        let farthest = radius as usize;
-        let reach: Vec<usize> = (0..=farthest).map(|k| (square - k * k).isqrt().min(farthest)).collect();
-        let degree = 2 * reach[0] + 2 * reach[1..].iter().map(|reach| 2 * reach + 1).sum::<usize>();
-        Ok(Self { side, reach, degree })
+        Ok(Self { side, reach: reach(radius), degree: degree(radius) })
     }
 
     fn around(&self, difference: usize) -> usize {

@@ -19,6 +19,7 @@ pub use band::Shape;
 pub use blocks::Preset;
 
 pub use graph::{Given, Graph};
+pub use lattice::radius_for;
 pub use recipe::{MatrixSource, Recipe};
 pub use structure::{Structure, deviation};
 

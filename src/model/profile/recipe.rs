@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::band::{Band, Shape};
-use super::{Given, Profile, formula, graph, random_graphs};
+use super::{Given, Profile, formula, graph, lattice, random_graphs};
 use crate::error::{Result, refuse, typed};
 use crate::model::column::Column;
 use crate::model::cost::Size;
@@ -111,6 +111,18 @@ impl Recipe {
             Self::Blocks { sizes, .. } => sizes.iter().sum(),
             Self::Lattice { side, .. } => side * side,
             Self::Matrix { matrix, .. } | Self::Given { couplings: matrix, .. } => matrix.n,
+        }
+    }
+
+    /// K, for the kinds that one number gives it to. Far from its ends, a band has twice its half-width.
+    pub fn neighbours(&self) -> Option<f64> {
+        match *self {
+            Self::Sk { n } => Some((n - 1) as f64),
+            Self::Band { half_width, .. } => Some(2.0 * half_width as f64),
+            Self::Regular { degree, .. } => Some(degree as f64),
+            Self::Random { degree, .. } => Some(degree),
+            Self::Lattice { radius, .. } => Some(lattice::degree(radius) as f64),
+            _ => None,
         }
     }
 

@@ -2,7 +2,6 @@
 
 use crate::experiments::average::{Curve, Measured};
 use crate::experiments::cavity::{CavitySquares, Covariances, Squares};
-use crate::experiments::family::Family;
 use crate::figure::heatmap::Colours;
 use crate::figure::{Axis, Figure, Heatmap, Ink, Style};
 use crate::settings::model::{Conditions, SEED};
@@ -11,15 +10,19 @@ use crate::tasks::{Outcomes, Tasks, Ticket};
 use crate::views::Report;
 use crate::views::averages::{PROVED_SLOPES, SAMPLES, measured, slope_line};
 use crate::views::claims::{Verdict, uncoupled, unless};
+use crate::views::family::{ChosenFamily, FamilyKind, Members};
 use crate::views::view::View;
 use crate::{Disorder, Result};
 
-const SITES: usize = 96;
-/// The sites that are measured, far from both ends.
-const CENTRE: std::ops::Range<usize> = 44..52;
-const NEIGHBOURS: [usize; 5] = [4, 8, 12, 16, WIDEST];
-const WIDEST: usize = 24;
-const PICTURED_NEIGHBOURS: usize = 16;
+/// A family's size and its values of K. Each sample takes dozens of exact solves, so only a band can be long.
+fn reach(family: ChosenFamily) -> (usize, &'static [usize]) {
+    match family.family {
+        FamilyKind::Band => (96, &[4, 8, 12, 16, 24]),
+        FamilyKind::Ring => (48, &[4, 6, 8, 10]),
+        FamilyKind::Regular | FamilyKind::Random => (18, &[4, 6, 8, 12, 16]),
+        FamilyKind::Lattice => (25, &[4, 8, 12]),
+    }
+}
 
 struct Quantity {
     /// In `values`.
@@ -62,6 +65,7 @@ const GROUPS: [Group; 2] = [
 parameters! {
     pub struct Settings {
         conditions: Conditions = Conditions::read,
+        family: ChosenFamily = ChosenFamily::read,
         /// How far along Guerra's interpolation: 0 is independent spins, and 1 the model itself.
         u: f64 = real(0.0, 1.0).or(1.0).slider(0.0, 1.0, 0.05).main().label("interpolation $u$"),
         seed: u32 = SEED,
@@ -71,9 +75,15 @@ parameters! {
 
 pub struct Cavity {
     settings: Settings,
+    members: Members,
     verdict: Verdict,
     covariances: Ticket<Vec<f64>>,
     squares: Curve<Squares>,
+}
+
+/// The K of the one sample that is pictured.
+fn pictured(members: &Members) -> usize {
+    members.neighbours[members.neighbours.len() - 2]
 }
 
 impl View for Cavity {
@@ -83,30 +93,33 @@ impl View for Cavity {
     type Settings = Settings;
 
     fn plan(settings: Settings, tasks: &mut Tasks) -> Result<Self> {
-        let Settings { conditions, u, seed, samples } = settings;
-        let model = |k: usize| conditions.on(Family::Band.recipe(k, SITES));
-        // The widest band costs most and varies least.
-        let at = |k: usize| {
-            (CavitySquares { model: model(k), u, centre: CENTRE }, samples / if k == WIDEST { 4 } else { 1 })
-        };
+        let Settings { conditions, family, u, seed, samples } = settings;
+        let (n, neighbours) = reach(family);
+        let members = family.members(neighbours, n);
+        let model = |k: usize| conditions.on(members.at(k));
+        // The widest profile costs most and varies least.
+        let at =
+            |k: usize| (CavitySquares { model: model(k), u }, samples / if k == members.largest() { 4 } else { 1 });
         Ok(Self {
-            verdict: Verdict::plan(tasks, model(WIDEST)),
+            verdict: Verdict::plan(tasks, model(members.largest())),
             covariances: tasks.add(Covariances {
-                model: model(PICTURED_NEIGHBOURS),
+                model: model(pictured(&members)),
                 u,
                 disorder: Disorder::new(seed, 0),
             }),
-            squares: Curve::plan(tasks, unless(uncoupled(conditions.t), &NEIGHBOURS), seed, &at),
+            squares: Curve::plan(tasks, unless(uncoupled(conditions.t), &members.neighbours), seed, &at),
+            members,
             settings,
         })
     }
 
     fn report(&self, outcomes: Outcomes, report: &mut Report) {
         const INDEPENDENT: &str = "At $u$ = 0 the spins are independent, so only the overlap fluctuates.";
-        let Settings { conditions, u, .. } = self.settings;
-        let is_proven = self.verdict.show_at(WIDEST, outcomes, report);
+        let Settings { conditions, family, u, .. } = self.settings;
+        let (n, _) = reach(family);
+        let is_proven = self.verdict.show_at(self.members.largest(), outcomes, report);
         let points = self.squares.points(outcomes);
-        let against_k = |title: &str, y| Figure::new(title, Axis::sizes("neighbours $K$", &NEIGHBOURS), y);
+        let against_k = |title: &str, y| Figure::new(title, Axis::sizes("neighbours $K$", &self.members.neighbours), y);
         let mut scaled = against_k("The same, times $K$", Axis::linear("$K$ × mean square").from(0.0));
         for Group { title, axis, proved_slope, bound, quantities } in GROUPS {
             let mut figure = against_k(title, Axis::log(axis));
@@ -129,19 +142,23 @@ impl View for Cavity {
             report.figures.push(if u == 0.0 { figure.or_say(INDEPENDENT) } else { figure });
         }
 
-        let sites = |label: &str| Axis::whole(label).from(-0.5).to(SITES as f64 - 0.5);
-        let mut picture =
-            Figure::new("One sample's covariances, $K$ = 16", sites("site $j$"), sites("site $i$").reversed());
+        let sites = |label: &str| Axis::whole(label).from(-0.5).to(n as f64 - 0.5);
+        let title = format!("One sample's covariances, $K$ = {}", pictured(&self.members));
+        let mut picture = Figure::new(title, sites("site $j$"), sites("site $i$").reversed());
         picture.heatmap = outcomes.get(&self.covariances).map(|values| Heatmap {
             label: "$m_{ij}$".into(),
             colours: Colours::Signed,
-            columns: SITES,
+            columns: n,
             values,
             cells: [(-0.5, 1.0); 2],
         });
         report.figures.extend([scaled, if u == 0.0 { picture.blank(INDEPENDENT) } else { picture }]);
 
-        report.note("Exact, at the central sites of open bands of 96 sites; covariances and removals are between neighbours. Bars are one standard error.");
+        report.note(format!(
+            "{} of {n} sites, solved exactly and measured at eight central sites; covariances and removals are between neighbours. Bars are one standard error.",
+            family.in_words()
+        ));
+        report.offer_explore(self.members.explored(), "covariance cavity removal overlapSpread");
         if is_proven {
             report.note(PROVED_SLOPES);
         }

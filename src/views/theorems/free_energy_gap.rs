@@ -2,100 +2,88 @@
 
 use serde::Serialize;
 
+use crate::calls::sweep::Finding;
 use crate::experiments::average::Curve;
 use crate::experiments::family::Family;
-use crate::experiments::gap::{Gap, Gaps};
+use crate::experiments::gap::{Estimators, Gap, Gaps};
+use crate::experiments::truths::SWEEPS;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::ModelRecipe;
 use crate::model::cost::Cost;
+use crate::model::profile::Recipe;
+use crate::record::Word;
 use crate::settings::model::{Conditions, SEED};
 use crate::settings::parameters;
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::theory::fluctuations::predicted_gap;
 use crate::views::Report;
-use crate::views::averages::{PROVED_SLOPES, SAMPLES, line, measured, slope_line};
+use crate::views::averages::{PROVED_SLOPES, SAMPLES, line, slope_line};
 use crate::views::claims::{Verdict, uncoupled, unless};
+use crate::views::family::{ChosenFamily, Members};
+use crate::views::findings::{findings_of, trusted};
 use crate::views::methods::BAND_LENGTH;
 use crate::views::view::View;
 use crate::{Law, Result};
 
-const WIDEST: usize = 24;
+/// The heuristic takes n^3 steps on any profile but an open band.
+const MOST_SITES_OF_HEURISTIC: usize = 512;
 
-struct Panel {
-    family: Family,
+struct Panel<'a> {
     /// In `values`.
     name: &'static str,
-    label: &'static str,
-    title: &'static str,
-    neighbours: [usize; 4],
-    /// SK has few sites to average over, so it needs more samples.
-    sample_factor: usize,
+    label: String,
+    neighbours: &'a [usize],
+    profile: &'a dyn Fn(usize) -> Recipe,
+    samples: usize,
 }
-
-const PANELS: [Panel; 3] = [
-    Panel {
-        family: Family::Band,
-        name: "band",
-        label: "Band",
-        title: "Band",
-        neighbours: [4, 8, 16, WIDEST],
-        sample_factor: 1,
-    },
-    Panel {
-        family: Family::BipartiteBand,
-        name: "bipartite",
-        label: "Bipartite band",
-        title: "Bipartite band",
-        neighbours: [4, 6, 8, 12],
-        sample_factor: 1,
-    },
-    Panel {
-        family: Family::Complete,
-        name: "sk",
-        label: "SK",
-        title: "SK, with $K$ = $n$ − 1",
-        neighbours: [4, 7, 11, 16],
-        sample_factor: 12,
-    },
-];
 
 parameters! {
     pub struct Settings {
         conditions: Conditions = Conditions::read,
+        family: ChosenFamily = ChosenFamily::read,
         seed: u32 = SEED,
         n: usize = BAND_LENGTH,
         samples: usize = SAMPLES.or(80.0),
     }
 }
 
-/// The predicted gap of each model, where there is one.
+/// The predicted gap of a model, if there is one.
 #[derive(Serialize)]
-struct Heuristic(Vec<ModelRecipe>);
+struct Heuristic(ModelRecipe);
 
 impl Task for Heuristic {
-    type Outcome = Vec<Option<f64>>;
+    type Outcome = Option<f64>;
 
     fn cost(&self) -> Cost {
         Cost::default()
     }
 
-    async fn run(&self, _: &Reporter) -> Result<Vec<Option<f64>>> {
-        let mut gaps = Vec::new();
-        for model in self.0.iter().filter(|model| model.law == Law::Gaussian) {
-            gaps.push(predicted_gap(&model.profile.build().await?.variances().await?, model.t, model.h).await?);
+    async fn run(&self, _: &Reporter) -> Result<Option<f64>> {
+        let model = &self.0;
+        let applies = match model.profile {
+            Recipe::Band { ring: false, .. } | Recipe::BipartiteBand { .. } => true,
+            // Its rows do not sum to 1.
+            Recipe::Random { .. } => false,
+            _ => model.n() <= MOST_SITES_OF_HEURISTIC,
+        };
+        if !applies || model.law != Law::Gaussian {
+            return Ok(None);
         }
-        Ok(gaps)
+        predicted_gap(&model.profile.build().await?.variances().await?, model.t, model.h).await
     }
 }
 
 struct PlannedPanel {
-    panel: &'static Panel,
+    name: &'static str,
+    label: String,
+    neighbours: Vec<usize>,
     gaps: Curve<Gaps>,
-    heuristic: Ticket<Vec<Option<f64>>>,
+    heuristics: Vec<Ticket<Option<f64>>>,
 }
 
 pub struct FreeEnergyGap {
     conditions: Conditions,
+    members: Members,
     verdict: Verdict,
     panels: Vec<PlannedPanel>,
 }
@@ -106,61 +94,115 @@ impl View for FreeEnergyGap {
 
     type Settings = Settings;
 
-    fn plan(Settings { conditions, seed, n, samples }: Settings, tasks: &mut Tasks) -> Result<Self> {
-        let verdict = Verdict::plan(tasks, conditions.on(Family::Band.recipe(WIDEST, n)));
-        let plan = |panel: &'static Panel| {
-            let neighbours = unless(uncoupled(conditions.t), &panel.neighbours);
-            let model = |k: usize| conditions.on(panel.family.recipe(k, n));
+    fn plan(Settings { conditions, family, seed, n, samples }: Settings, tasks: &mut Tasks) -> Result<Self> {
+        let members = family.members(&[4, 8, 16, 24], n);
+        let verdict = Verdict::plan(tasks, conditions.on(members.at(members.largest())));
+        let panels = [
+            Panel {
+                name: family.family.name(),
+                label: family.in_words(),
+                neighbours: &members.neighbours,
+                profile: &|k| members.at(k),
+                samples,
+            },
+            Panel {
+                name: "bipartite",
+                label: "Bipartite bands".into(),
+                neighbours: &[4, 6, 8, 12],
+                profile: &|k| Family::BipartiteBand.recipe(k, n),
+                samples,
+            },
+            Panel {
+                name: "sk",
+                label: "SK, with $K$ = $n$ − 1".into(),
+                neighbours: &[4, 7, 11, 16],
+                profile: &|k| Family::Complete.recipe(k, n),
+                // It has few sites to average over.
+                samples: 12 * samples,
+            },
+        ];
+        let plan = |Panel { name, label, neighbours, profile, samples }| {
+            let measured = unless(uncoupled(conditions.t), neighbours);
+            let model = |k: usize| conditions.on(profile(k));
+            let gap = |k: usize| Gap { model: model(k), estimators: Estimators::Both, sweeps: SWEEPS };
             PlannedPanel {
-                panel,
-                gaps: Curve::plan(tasks, neighbours, seed, &|k| {
-                    (Gap { model: model(k) }, samples * panel.sample_factor)
-                }),
-                heuristic: tasks.add_in_round(1, Heuristic(neighbours.iter().map(|&k| model(k)).collect())),
+                name,
+                label,
+                neighbours: neighbours.to_vec(),
+                gaps: Curve::plan(tasks, measured, seed, &|k| (gap(k), samples)),
+                heuristics: measured.iter().map(|&k| tasks.add_in_round(1, Heuristic(model(k)))).collect(),
             }
         };
-        Ok(Self { conditions, verdict, panels: PANELS.iter().map(plan).collect() })
+        let panels = panels.into_iter().map(plan).collect();
+        Ok(Self { conditions, members, verdict, panels })
     }
 
     fn report(&self, outcomes: Outcomes, report: &mut Report) {
-        let is_proven = self.verdict.show_at(WIDEST, outcomes, report);
-        report.figures = self.panels.iter().map(|panel| panel.figure(outcomes, is_proven, report)).collect();
-        report.note("“Direct” averages the exact (log $Z$)/$n$. Bars are one standard error, and a mean at or below 0 has no place on these axes.");
+        let is_proven = self.verdict.show_at(self.members.largest(), outcomes, report);
+        let gaps: Vec<Estimates> = self.panels.iter().map(|panel| panel.estimates(outcomes)).collect();
+        report.basis(gaps.iter().flat_map(|gaps| &gaps.direct));
+        let figure = |(panel, gaps): (&PlannedPanel, &Estimates)| panel.figure(gaps, outcomes, is_proven, report);
+        report.figures = self.panels.iter().zip(&gaps).map(figure).collect();
+        report.note("“Direct” averages the true (log $Z$)/$n$. Bars are one standard error, and a mean at or below 0 has no place on these axes.");
         report.note(match self.conditions.law {
-            Law::Gaussian => "“Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.",
+            Law::Gaussian => "“Guerra” integrates the remainder in the proof's interpolation: it is far less noisy, but relies on that identity and on exact solves. The heuristic, from Gaussian fluctuations of replicas, is not in the paper.",
             _ => "Guerra's estimator and the heuristic hold for Gaussian couplings only, so they are left out.",
         });
         if is_proven {
             report.note(PROVED_SLOPES);
         }
+        report.offer_explore(self.members.explored(), "gap");
         report.blank_if(uncoupled(self.conditions.t));
     }
 }
 
+/// A panel's points so far, by each estimator.
+struct Estimates {
+    direct: Vec<Finding>,
+    guerra: Vec<Finding>,
+}
+
+impl Estimates {
+    /// Guerra's at each K that has it, and otherwise the direct one.
+    fn best(&self) -> Vec<Finding> {
+        let best = |direct: &Finding| *self.guerra.iter().find(|guerra| guerra.x == direct.x).unwrap_or(direct);
+        self.direct.iter().map(best).collect()
+    }
+}
+
 impl PlannedPanel {
-    fn figure(&self, outcomes: Outcomes, is_proven: bool, report: &mut Report) -> Figure {
-        let Panel { name, label, title, neighbours, .. } = self.panel;
+    fn estimates(&self, outcomes: Outcomes) -> Estimates {
         let points = self.gaps.points(outcomes);
-        let direct = points.estimates(&Gaps::directly);
-        let guerra = points.estimates(&Gaps::by_guerra);
-        let predictions = neighbours.iter().zip(outcomes.get(&self.heuristic).unwrap_or_default());
-        let heuristic: Vec<(f64, f64)> = predictions.filter_map(|(&k, gap)| Some((k as f64, gap?))).collect();
-        report.estimates(&format!("{name}Direct"), &direct);
-        report.estimates(&format!("{name}Guerra"), &guerra);
+        Estimates {
+            direct: findings_of(&points, &Gaps::directly, &|row| row.basis),
+            guerra: findings_of(&points, &Gaps::by_guerra, &|row| row.basis),
+        }
+    }
+
+    fn figure(&self, gaps: &Estimates, outcomes: Outcomes, is_proven: bool, report: &mut Report) -> Figure {
+        let Self { name, label, neighbours, .. } = self;
+        let prediction = |(&k, ticket): (&usize, &Ticket<Option<f64>>)| Some((k as f64, outcomes.get(ticket)??));
+        let heuristic: Vec<(f64, f64)> = neighbours.iter().zip(&self.heuristics).filter_map(prediction).collect();
+        report.findings(&format!("{name}Direct"), &gaps.direct);
+        report.findings(&format!("{name}Guerra"), &gaps.guerra);
         heuristic.iter().for_each(|&(k, gap)| report.number(&format!("{name}Heuristic{k}"), gap));
 
-        let mut figure =
-            Figure::new(*title, Axis::sizes("neighbours $K$", neighbours), Axis::log("formula − truth, $F − F_n$"))
-                .with(measured("direct", Style::Rings, Ink::Red, &direct))
-                .with(measured("Guerra", Style::Dots, Ink::Blue, &guerra));
-        let best = if guerra.is_empty() { &direct } else { &guerra };
-        if let Some(law) = report.slope(&format!("{name}Slope"), &format!("{label}: slope"), best) {
-            let [first, .., last] = neighbours.map(|k| k as f64);
-            figure.series.push(line("fit", Style::Dotted, Ink::Blue, &|k| law.at(k), first, last));
+        let x = Axis::sizes("neighbours $K$", neighbours);
+        let mut figure = Figure::new(label, x, Axis::log("formula − truth, $F − F_n$"));
+        figure.add_findings("direct", Style::Rings, Ink::Red, &gaps.direct);
+        figure.add_findings("Guerra", Style::Dots, Ink::Blue, &gaps.guerra);
+        let best = trusted(&gaps.best());
+        if let Some(law) = report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &best) {
+            figure.series.push(line(
+                "fit",
+                Style::Dotted,
+                Ink::Blue,
+                &|k| law.at(k),
+                best[0].0,
+                best[best.len() - 1].0,
+            ));
         }
-        figure
-            .series
-            .extend(is_proven.then(|| slope_line("proved slope −1/4", Style::Line, Ink::Green, -0.25, &guerra)));
+        figure.series.extend(is_proven.then(|| slope_line("proved slope −1/4", Style::Line, Ink::Green, -0.25, &best)));
         figure.with(Series::new("heuristic", Style::Dashed, Ink::Orange, heuristic))
     }
 }

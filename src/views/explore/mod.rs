@@ -1,0 +1,6 @@
+//! The chapter "Explore".
+
+mod comparison;
+mod range;
+mod settings;
+pub mod sweep;

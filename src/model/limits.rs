@@ -16,7 +16,9 @@ pub const DEEPEST_FORMULA: usize = 64;
 pub const MOST_FILE_ROWS: u64 = 1 << 23;
 /// Exact work is limited to 2 to this power states.
 pub const MOST_EXACT_BITS: usize = 36;
-pub const WIDEST_TRANSFER: usize = 16;
+pub const WIDEST_ELIMINATION: usize = 24;
+/// For the tables of an elimination.
+pub const MOST_EXACT_BYTES: f64 = 2e9;
 pub const LARGEST_SITE_FIELD: f64 = 1e6;
 /// Of t times the largest row sum. Past it, the tilts of Parisi's recursion overflow.
 pub const STRONGEST_FOR_PARISI: f64 = 1000.0;

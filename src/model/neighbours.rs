@@ -30,8 +30,10 @@ impl Neighbours {
 
     fn add(&mut self, batch: &Matrix) {
         for (i, j, value) in batch.entries() {
+            // A coupling too small for f32 still joins its sites.
+            let value = if value as f32 == 0.0 && value != 0.0 { f32::MIN_POSITIVE } else { value as f32 };
             for (site, other) in [(i, j), (j, i)] {
-                self.links[self.starts[site + 1] as usize] = (other as u32, value as f32);
+                self.links[self.starts[site + 1] as usize] = (other as u32, value);
                 self.starts[site + 1] += 1;
             }
         }
@@ -47,6 +49,16 @@ impl Neighbours {
         let mut neighbours = Self::empty(sample.model.profile()).await?;
         sample.visit_all(&mut |batch| neighbours.add(batch)).await?;
         Ok(neighbours)
+    }
+
+    pub fn of_matrix(matrix: &Matrix) -> Self {
+        let mut starts = vec![0u32; matrix.n + 2];
+        matrix.rows.iter().chain(&matrix.cols).for_each(|&site| starts[site as usize + 2] += 1);
+        (1..=matrix.n).for_each(|i| starts[i + 1] += starts[i]);
+        starts.pop();
+        let mut neighbours = Self { starts, links: vec![(0, 0.0); 2 * matrix.values.len()] };
+        neighbours.add(matrix);
+        neighbours
     }
 
     pub fn n(&self) -> usize {

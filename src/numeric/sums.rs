@@ -77,3 +77,10 @@ pub fn running_totals(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut total = Compensated::default();
     std::iter::once(0.0).chain(values.into_iter().map(|value| total.add(value))).collect()
 }
+
+/// Each site's place in an order.
+pub fn inverse(order: &[u32]) -> Vec<u32> {
+    let mut places = vec![0; order.len()];
+    order.iter().zip(0..).for_each(|(&site, place)| places[site as usize] = place);
+    places
+}

@@ -36,7 +36,9 @@ impl Replicas {
 
     /// The spins stay as they are, and go on under another model of as many sites. The averages start again.
     pub async fn retune(&mut self, sample: Sample<'_>) -> Result<()> {
-        self.bath = bath_of(sample).await?;
+        let bath = bath_of(sample).await?;
+        bath.take_over(&mut self.chains, &self.bath);
+        self.bath = bath;
         self.totals.fill([0.0; 2]);
         self.summed = 0;
         Ok(())
@@ -46,8 +48,8 @@ impl Replicas {
     pub async fn sweep(&mut self) {
         self.bath.sweep(&mut self.chains, 1.0, None).await;
         let mut agreement = 0.0;
-        for (lanes, total) in self.chains.spins.iter().zip(&mut self.totals) {
-            let [first, second] = [0, 1].map(|lane| f64::from(lanes.as_array()[lane]));
+        for (site, total) in self.totals.iter_mut().enumerate() {
+            let [first, second] = [0, 1].map(|lane| f64::from(self.bath.spin(&self.chains, site, lane)));
             *total = [total[0] + first, total[1] + second];
             agreement += first * second;
         }
@@ -74,7 +76,7 @@ impl Replicas {
     }
 
     pub fn spins(&self, site: usize) -> [f32; 2] {
-        [0, 1].map(|lane| self.chains.spins[site].as_array()[lane])
+        [0, 1].map(|lane| self.bath.spin(&self.chains, site, lane))
     }
 
     /// A site's average in each replica, which is 0 before the first sweep.

@@ -60,11 +60,8 @@ impl Route {
     /// The same, where an exact answer is quick if it takes no more than `patience` seconds.
     pub async fn choose_within(model: &Model, budget: Budget, patience: f64) -> Self {
         let seconds = |work: Work| model.profile().size().cost(work).seconds;
-        let allowed = patience.max(seconds(budget.work()));
-        match Plan::new(model.profile()).await {
-            Ok(plan) if seconds(Work::Exact { nanoseconds: plan.cost() }) <= allowed => Self::Exact(plan),
-            _ => Self::MonteCarlo(budget),
-        }
+        let allowed = patience.max(seconds(budget.work())) - seconds(Work::Exact { nanoseconds: 0.0 });
+        Plan::within(model.profile(), 1e9 * allowed).await.map_or(Self::MonteCarlo(budget), Self::Exact)
     }
 
     pub async fn follow(&self, sample: Sample<'_>, progress: Progress<'_>) -> Result<Truth> {
@@ -74,7 +71,7 @@ impl Route {
                 Ok(Truth { m: exact.m, log_z: Estimate { value: exact.log_z, error: 0.0 }, origin: Origin::Exact })
             }
             Self::MonteCarlo(budget) => {
-                let Sampled { m, m_error, mixed, log_z, log_z_error, temperatures } =
+                let Sampled { m, m_error, mixed, log_z, log_z_error, temperatures, .. } =
                     monte_carlo::monte_carlo(sample.model, sample.disorder, *budget, progress).await?;
                 let noise = dot([&m_error, &m_error]) / m.len() as f64;
                 let origin = Origin::MonteCarlo { sweeps: budget.sweeps, temperatures, mixed, noise };

@@ -32,6 +32,12 @@ fn elementary_functions_match_the_standard_library() {
     check(|u| FRAC_PI_4 * u, |x| elementary::sin_cos(x).1, f64::cos);
     assert_eq!(elementary::tanh(f32x8::ZERO), f32x8::ZERO);
     for _ in 0..4000 {
+        let x = (dice.normal() * (8.0 * dice.uniform() - 4.0).exp()) as f32;
+        let mut found = [f32x8::splat(x)];
+        elementary::tanh_of_each(&mut found);
+        assert_close(found[0].to_array()[5].into(), f64::from(x).tanh(), 2e-7);
+    }
+    for _ in 0..4000 {
         let (x, z) = (700.0 * dice.uniform().powi(4), (2.0 * dice.uniform() - 1.0) / 3.0);
         assert_close(precise::decay(f64x4::splat(x)).to_array()[3] / (-x).exp(), 1.0, 5e-16);
         assert_close(precise::small_atanh(f64x4::splat(z)).to_array()[1] / z.atanh(), 1.0, 5e-16);

@@ -14,6 +14,7 @@ mod file_writers;
 mod files;
 mod fixed_point;
 mod formats;
+mod graphs;
 mod hard_models;
 mod kernels;
 mod laws;

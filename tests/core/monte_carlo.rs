@@ -1,7 +1,9 @@
 //! Monte Carlo's errors and verdict, against exact answers.
 
-use glasslab::truth::monte_carlo::Sampled;
+use glasslab::truth::exact::{Plan, Want};
+use glasslab::truth::monte_carlo::{Round, Sampled};
 use glasslab::{Budget, Disorder, Matrix, Model, Profile, finish};
+use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::hard_models::hard_model;
@@ -85,9 +87,14 @@ fn free_spins_are_exact_to_rounding() {
 /// Whether the run mixed. If it did, it must lie within 6 of its errors of the exact answer.
 #[track_caller]
 fn mixes_honestly(name: &str, model: &Model, seed: u32) -> bool {
-    let run = sample(model, seed, 16, 1000);
-    let truth = finish(glasslab::exact(model, Disorder::new(seed, 0), &|_| ())).unwrap();
-    let scores = (0..model.n()).map(|i| (run.m[i] - truth.m[i]).abs() / run.m_error[i]);
+    let sample = model.sample(Disorder::new(seed, 0));
+    let run = finish(Round::first(Budget { seed, chains: 16, sweeps: 1000 }, true).follow(sample, &|_| ())).unwrap();
+    let plan = finish(Plan::new(model.profile())).unwrap();
+    let truth = finish(plan.solve(&finish(plan.couplings(sample)).unwrap(), &sample.fields(), Want::Pairs, &|_| ()));
+    let pairs = finish(plan.correlations(sample, &truth)).unwrap();
+    assert_eq!(run.correlations.len(), pairs.len());
+    let of_pairs = run.correlations.iter().zip(pairs).map(|(found, pair)| (found.value - pair).abs() / found.error);
+    let scores = (0..model.n()).map(|i| (run.m[i] - truth.m[i]).abs() / run.m_error[i]).chain(of_pairs);
     let worst = scores.fold((run.log_z - truth.log_z).abs() / run.log_z_error.max(1e-9), f64::max);
     assert!(!run.mixed || worst <= 6.0, "{name}, seed {seed}: mixed, but {worst} errors from the truth");
     run.mixed
@@ -114,4 +121,38 @@ fn strong_fields_and_small_clusters_are_solved() {
     assert!(mixes_honestly("a bond in a chain", &given(chain, 0.3), 1));
     let core = Profile::blocks(&[12, 488], &[vec![500.0 / 12.0, 0.0], vec![0.0, 0.0]]).unwrap();
     assert!(mixes_honestly("a cold core", &model(&core, 25.0, 0.5), 5));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn correlations_are_calibrated_and_in_the_order_of_the_couplings() {
+    // Many components, a torus whose rows wrap, and a ladder.
+    for (profile, t) in [
+        (json!({ "kind": "random", "n": 700, "degree": 1.1 }), 0.5),
+        (json!({ "kind": "lattice", "side": 7, "radius": 1 }), 0.7),
+        (json!({ "kind": "sk", "n": 20 }), 4.0),
+    ] {
+        let model = json!({ "profile": profile, "t": t, "h": 0.2 });
+        let [found, truth] =
+            ["monteCarlo", "exact"].map(|name| call(name, model.clone(), json!({ "pairs": true })).unwrap());
+        let gaps =
+            numbers_in(&found, "correlations").iter().zip(numbers_in(&truth, "correlations")).map(|(a, b)| a - b);
+        let scores: Vec<f64> =
+            gaps.zip(numbers_in(&found, "correlationsError")).map(|(gap, error)| gap / error).collect();
+        let size = (scores.iter().map(|score| score * score).sum::<f64>() / scores.len() as f64).sqrt();
+        assert!((0.6..1.4).contains(&size), "{size}");
+        assert_eq!(found.get("m"), call("monteCarlo", model, json!({})).unwrap().get("m"));
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn shares_on_many_workers_give_the_bits_of_one() {
+    // With 288 chains, some shares hold three groups and some two.
+    for (n, t, chains, sweeps) in [(200, 0.5, 16, 1000), (24, 6.0, 288, 200)] {
+        let given = json!({ "profile": { "kind": "band", "n": n, "halfWidth": 4 }, "t": t, "h": 0.1 });
+        let spread = call("monteCarlo", given, json!({ "chains": chains, "sweeps": sweeps })).unwrap();
+        let whole = sample(&model(&band(n, 4), t, 0.1), 1, chains, sweeps);
+        assert_eq!(whole.temperatures > 1, t > 1.0);
+        assert_eq!([numbers_in(&spread, "m"), numbers_in(&spread, "mError")], [whole.m, whole.m_error]);
+        assert_eq!(number_in(&spread, "logZ"), whole.log_z);
+    }
 }

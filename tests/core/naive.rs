@@ -101,3 +101,13 @@ pub fn gibbs(w: &Matrix, fields: &[f64]) -> (f64, Vec<f64>, Vec<f64>) {
         w.entries().map(|(i, j, _)| mean(&|s| spin(s, i) * spin(s, j))).collect(),
     )
 }
+
+pub fn energy(w: &Matrix, fields: &[f64], spins: &[f64]) -> f64 {
+    let of_pairs: f64 = w.entries().map(|(i, j, w)| w * spins[i] * spins[j]).sum();
+    -of_pairs - fields.iter().zip(spins).map(|(h, spin)| h * spin).sum::<f64>()
+}
+
+pub fn ground_energy(w: &Matrix, fields: &[f64]) -> f64 {
+    let spins = |state: usize| (0..w.n).map(|i| 1.0 - 2.0 * (state >> i & 1) as f64).collect::<Vec<f64>>();
+    (0..1 << w.n).map(|state| energy(w, fields, &spins(state))).fold(f64::MAX, f64::min)
+}

@@ -66,7 +66,7 @@ fn a_frustrated_triangle_is_read_and_exported() {
     assert_eq!(figure.description(), "A triangle. Spins on a graph: 3 up and 0 down. Unsatisfied bonds: 1 of 3.");
     assert_eq!(
         figure.csv(None),
-        "kind,site,other,x,y,value,satisfied\nspin,'=a,,0,0,1,\nspin,b,,2,0,1,\nspin,$c$,,1,1.5,1,\n\
+        "series,site,other,x,y,value,satisfied\nspin,'=a,,0,0,1,\nspin,b,,2,0,1,\nspin,$c$,,1,1.5,1,\n\
          bond,'=a,b,,,1,true\nbond,b,$c$,,,2,true\nbond,'=a,$c$,,,-0.5,false\n"
     );
 

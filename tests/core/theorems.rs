@@ -179,14 +179,14 @@ fn monte_carlo_stands_in_for_the_truth_beyond_exact_reach() {
             json!({ "profile": { "kind": "band", "n": 1500, "halfWidth": half_width }, "sweeps": 300 }),
         )
     };
-    let (exact, sampled) = (at(16), at(17));
+    let (exact, sampled) = (at(16), at(21));
     assert_eq!(
         [exact.get("truth"), sampled.get("truth")],
         [Some(&Value::Text("exact")), Some(&Value::Text("monte-carlo"))]
     );
     assert_eq!(sampled.get("mixed"), Some(&Value::Flag(true)));
-    // The two bands share nearly all their couplings.
-    assert_close(value(&sampled, "amp") / value(&exact, "amp"), 1.0, 0.25);
+    // The two bands share most of their couplings, and AMP's error is of order 1/K.
+    assert_close(21.0 * value(&sampled, "amp") / (16.0 * value(&exact, "amp")), 1.0, 0.25);
     assert!(value(&sampled, "naive") > 10.0 * value(&sampled, "amp"));
 }
 

@@ -3,7 +3,10 @@
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use bytemuck::cast;
-use wide::{f32x8, i32x8};
+use wide::{f32x4, f32x8, i32x4, i32x8};
+
+/// Adding 1.5 * 2^23 rounds to an integer and leaves that integer in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
 
 /// `coefficients[0] + coefficients[1] x + ...`
 #[inline(always)]
@@ -15,8 +18,6 @@ fn polynomial<const N: usize>(x: f32x8, coefficients: [f32; N]) -> f32x8 {
 /// Splits e^x as `scale * (1 + rest)`, where `scale` is a power of two. Needs |x| < 87.
 #[inline(always)]
 fn split_exp(x: f32x8) -> (f32x8, f32x8) {
-    // Adding 1.5 * 2^23 rounds to an integer and leaves that integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     // log 2 in two parts, the first short enough to be multiplied exactly.
     const LN_2_HEAD: f32 = 355.0 / 512.0;
     const LN_2_TAIL: f32 = (std::f64::consts::LN_2 - 355.0 / 512.0) as f32;
@@ -43,6 +44,33 @@ pub fn tanh(x: f32x8) -> f32x8 {
     let (scale, rest) = split_exp(capped + capped);
     let grown = scale * rest + (scale - 1.0);
     (grown / (grown + 2.0)) | (x ^ size)
+}
+
+/// tanh of each value, in place, to within 2 x 10^-7. It takes half the time of [`tanh`], but loses the relative
+/// accuracy near 0.
+#[inline(never)]
+pub fn tanh_of_each(values: &mut [f32x8]) {
+    // With 2x = (n + r) log 2, e^2x is 2^n (p + r)/(p - r), where p = r coth(r log 2 / 2) has a short series in r^2.
+    const HALF_LN_2: f32 = LN_2 / 2.0;
+    const SERIES: [f32; 3] = [1.0 / HALF_LN_2, HALF_LN_2 / 3.0, -HALF_LN_2 * HALF_LN_2 * HALF_LN_2 / 45.0];
+    const CONSTANTS: [f32; 6] = [SERIES[0], SERIES[1], SERIES[2], 60.0, -60.0, ROUNDER];
+    // Hidden from the compiler, since V8 would build constants afresh at each use.
+    let hidden = std::hint::black_box(&CONSTANTS);
+    let constant = |k: usize| f32x4::splat(hidden[k]);
+    let [first, second, third, high, low, rounder] =
+        [constant(0), constant(1), constant(2), constant(3), constant(4), constant(5)];
+    for halves in bytemuck::cast_slice_mut::<f32x8, [f32x4; 2]>(values) {
+        for x in halves {
+            let power = (*x * first).fast_min(high).fast_max(low);
+            let shifted = power + rounder;
+            let r = power - (shifted - rounder);
+            let square = r * r;
+            let p = first + square * (second + square * third);
+            let up: f32x4 = cast(cast::<_, i32x4>(p + r) + (cast::<_, i32x4>(shifted) << 23));
+            let down = p - r;
+            *x = (up - down) / (up + down);
+        }
+    }
 }
 
 /// log x for normal, positive x.

@@ -5,10 +5,11 @@
 //! changes. So each state of the rest costs one pass over V, which stays in the cache.
 
 use libm::exp;
-use wide::f64x2;
+use wide::{f64x2, f64x8};
 
-use super::{Banded, Moments, moments};
+use super::{Moments, moments};
 use crate::numeric::pace::{Progress, yield_if_due};
+use crate::numeric::sums::at_least;
 
 /// A sum this far below its bound may have lost terms to underflow.
 const UNSAFE: f64 = 1e-250;
@@ -98,19 +99,100 @@ impl Totals {
     }
 }
 
-pub async fn solve(spins: Banded<'_>, out: Moments<'_>, progress: Progress<'_>) -> f64 {
-    let (n, block) = (spins.fields.len(), block_size(spins.fields.len()));
-    let (inner, size, wants_pairs) = (2 * block, 1 << block, !out.pairs.is_empty());
-    // Spin k's couplings to the spins before it, in their order.
-    let earlier: Vec<Vec<f64>> =
-        (0..n).map(|k| (0..k).map(|j| spins.row(k).get(k - j - 1).copied().unwrap_or(0.0)).collect()).collect();
-    let mut inner_energies = vec![0.0];
-    for (row, field) in earlier[..inner].iter().zip(spins.fields) {
-        let local = energies(row);
-        let with =
-            |sign: f64| inner_energies.iter().zip(&local).map(move |(energy, local)| energy + sign * (local + field));
-        inner_energies = with(1.0).chain(with(-1.0)).collect();
+/// A few spins with all their couplings.
+pub struct Dense<'a> {
+    /// Each spin's couplings to the spins before it, in their order.
+    earlier: Vec<Vec<f64>>,
+    fields: &'a [f64],
+    /// The number of spins in the low block, and in the high one.
+    block: usize,
+    /// The log of the weight of each state of the two blocks, on their own.
+    inner_energies: Vec<f64>,
+}
+
+/// The place of the pair j < k among those of n spins, if they are listed by their first spin.
+fn slot(n: usize, j: usize, k: usize) -> usize {
+    j * (2 * n - j - 1) / 2 + k - j - 1
+}
+
+impl<'a> Dense<'a> {
+    pub fn new(couplings: &[f64], fields: &'a [f64]) -> Self {
+        let n = fields.len();
+        let block = block_size(n);
+        let earlier: Vec<Vec<f64>> = (0..n).map(|k| (0..k).map(|j| couplings[slot(n, j, k)]).collect()).collect();
+        let mut inner_energies = vec![0.0];
+        for (row, field) in earlier[..2 * block].iter().zip(fields) {
+            let local = energies(row);
+            let with = |sign: f64| {
+                inner_energies.iter().zip(&local).map(move |(energy, local)| energy + sign * (local + field))
+            };
+            inner_energies = with(1.0).chain(with(-1.0)).collect();
+        }
+        Self { earlier, fields, block, inner_energies }
     }
+
+    /// Sets what each spin feels from a state of the rest, and returns the log of that state's own weight.
+    #[inline(always)]
+    fn feel(&self, state: u32, felt: &mut [f64]) -> f64 {
+        felt.fill(0.0);
+        let mut energy = 0.0;
+        for k in (2 * self.block..felt.len()).rev() {
+            let spin = spin_of(state.into(), k - 2 * self.block);
+            energy += spin * (self.fields[k] + felt[k]);
+            felt.iter_mut().zip(&self.earlier[k]).for_each(|(felt, coupling)| *felt += spin * coupling);
+        }
+        energy
+    }
+
+    /// Writes a state of the greatest weight, and returns the log of that weight.
+    pub async fn ground_state(&self, spins: &mut [f64], progress: Progress<'_>) -> f64 {
+        let block = self.block;
+        let states = 1u32 << (spins.len() - 2 * block);
+        let mut felt = vec![0.0; spins.len()];
+        let mut best = f64::MIN;
+        for state in 0..states {
+            let energy = self.feel(state, &mut felt);
+            let low = energies(&felt[..block]);
+            let high = energies(&felt[block..2 * block]);
+            for (high_state, (row, high)) in self.inner_energies.chunks_exact(1 << block).zip(high).enumerate() {
+                let top = greatest_sum(row, &low);
+                if energy + high + top > best {
+                    best = energy + high + top;
+                    let low_state = row.iter().zip(&low).position(|(a, b)| a + b == top).unwrap_or_default();
+                    let whole = (u64::from(state) << block | high_state as u64) << block | low_state as u64;
+                    spins.iter_mut().enumerate().for_each(|(k, spin)| *spin = spin_of(whole, k));
+                }
+            }
+            progress(f64::from(state) / f64::from(states));
+            yield_if_due(self.inner_energies.len() / 5 + 300).await;
+        }
+        best
+    }
+}
+
+#[inline(always)]
+fn spin_of(state: u64, bit: usize) -> f64 {
+    if state >> bit & 1 == 0 { 1.0 } else { -1.0 }
+}
+
+/// The greatest a[k] + b[k].
+#[inline(never)]
+fn greatest_sum(a: &[f64], b: &[f64]) -> f64 {
+    let (a_blocks, a_rest) = a.as_chunks::<8>();
+    let (b_blocks, b_rest) = b.as_chunks::<8>();
+    let mut tops = f64x8::splat(f64::MIN);
+    for (&a, &b) in a_blocks.iter().zip(b_blocks) {
+        tops = tops.fast_max(f64x8::from_array(a) + f64x8::from_array(b));
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a + b);
+    tops.to_array().into_iter().chain(rest).fold(f64::MIN, at_least)
+}
+
+/// Returns log Z.
+pub async fn solve(spins: &Dense<'_>, out: Moments<'_>, progress: Progress<'_>) -> f64 {
+    let Dense { block, ref inner_energies, .. } = *spins;
+    let n = spins.fields.len();
+    let (inner, size, wants_pairs) = (2 * block, 1 << block, !out.pairs.is_empty());
     let (shared, shared_top) = exponentiated(inner_energies.iter().copied());
 
     let if_wanted = |count: usize| vec![0.0; if wants_pairs { count } else { 0 }];
@@ -124,13 +206,8 @@ pub async fn solve(spins: Banded<'_>, out: Moments<'_>, progress: Progress<'_>) 
     let [mut low, mut high, mut of_low, mut of_high] = [(); 4].map(|()| vec![0.0; size]);
     let (mut felt, mut moment, states) = (vec![0.0; n], vec![0.0; n], 1u32 << (n - inner));
     for state in 0..states {
-        let spin = |k: usize| if state >> (k - inner) & 1 == 0 { 1.0 } else { -1.0 };
-        felt.fill(0.0);
-        let mut energy = 0.0;
-        for k in (inner..n).rev() {
-            energy += spin(k) * (spins.fields[k] + felt[k]);
-            felt.iter_mut().zip(&earlier[k]).for_each(|(felt, coupling)| *felt += spin(k) * coupling);
-        }
+        let spin = |k: usize| spin_of(state.into(), k - inner);
+        let energy = spins.feel(state, &mut felt);
         let mut log_unit =
             energy + shared_top + weights(&felt[..block], &mut low) + weights(&felt[block..inner], &mut high);
         marginals(&shared, [&low, &high], &mut of_low, &mut of_high);
@@ -174,8 +251,8 @@ pub async fn solve(spins: Banded<'_>, out: Moments<'_>, progress: Progress<'_>) 
     if wants_pairs {
         let inner_pairs = moments::second(&mut totals.inner);
         let rows = inner_pairs.iter().map(Vec::as_slice).chain(totals.rest_pairs.chunks(n));
-        for (k, (pairs, row)) in out.pairs.chunks_mut(spins.width).zip(rows).enumerate() {
-            pairs.iter_mut().zip(row[..k].iter().rev()).for_each(|(pair, total)| *pair = total / totals.z);
+        for (k, row) in rows.enumerate() {
+            (0..k).for_each(|j| out.pairs[slot(n, j, k)] = row[j] / totals.z);
         }
     }
     totals.log_unit + libm::log(totals.z)

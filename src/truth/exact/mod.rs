@@ -1,24 +1,39 @@
-//! log Z, magnetisations and pair correlations, exactly, by enumeration or by a transfer matrix.
+//! log Z, magnetisations, pair correlations and ground states, exactly: by eliminating spins along a tree, or for a
+//! small and dense component by enumeration.
 
+mod arithmetic;
+mod backward;
+mod elimination;
 mod enumeration;
+mod forward;
+mod greedy;
+mod kernel;
+mod lists;
 mod moments;
 mod ordering;
 mod plan;
-mod transfer;
-mod transfer_step;
+mod reach;
+mod tree;
 
-pub use plan::{Engine, Plan, check_reach, expected_cost};
+use std::ops::Range;
+
+pub use plan::{Engine, Plan};
+pub use reach::{check_reach, expected_cost};
 
 use crate::Result;
 use crate::model::{Disorder, Model};
 use crate::numeric::pace::Progress;
 
-/// How much to compute. Each includes the one before.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// What to compute.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Want {
     LogZ,
+    /// Also log Z.
     Magnetisations,
+    /// Also the magnetisations and log Z.
     Pairs,
+    /// One state of the greatest weight: its spins in place of the means, and the log of its weight for log Z.
+    GroundState,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,19 +45,25 @@ pub struct Exact {
     pub pairs: Vec<f64>,
 }
 
-/// Spins in a row, each coupled to at most the `width` before it.
+/// Spins in the order of a plan, each with its couplings to later ones.
 #[derive(Clone, Copy)]
-struct Banded<'a> {
-    width: usize,
-    /// W between spin k and spin k - d is at `k * width + d - 1`.
+struct Problem<'a> {
+    first_slots: &'a [u32],
     couplings: &'a [f64],
     fields: &'a [f64],
 }
 
-impl Banded<'_> {
-    /// Spin k's couplings, from the nearest earlier spin to the farthest.
-    fn row(&self, k: usize) -> &[f64] {
-        &self.couplings[k * self.width..][..self.width]
+impl<'a> Problem<'a> {
+    #[inline(always)]
+    fn slots(&self, spin: usize) -> Range<usize> {
+        self.first_slots[spin] as usize..self.first_slots[spin + 1] as usize
+    }
+
+    /// The couplings and the field that a step takes in.
+    #[inline(always)]
+    fn terms(&self, step: tree::Step) -> (&'a [f64], f64) {
+        let spin = step.spin as usize;
+        if step.is_merge { (&[], 0.0) } else { (&self.couplings[self.slots(spin)], self.fields[spin]) }
     }
 }
 

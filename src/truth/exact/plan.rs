@@ -1,176 +1,236 @@
 //! Chooses an order of the sites and the cheaper engine for each component, or refuses.
 
-use super::ordering::{Ordering, folded, narrowest};
-use super::{Banded, Exact, Moments, Want, enumeration, transfer};
-use crate::error::{Error, Result};
-use crate::model::Sample;
-use crate::model::cost::{Cost, Work};
-use crate::model::limits::{MOST_EXACT_BITS, WIDEST_TRANSFER, reserve};
-use crate::model::neighbours::Neighbours;
-use crate::model::profile::{Profile, Recipe, Structure};
-use crate::numeric::pace::Progress;
-use crate::numeric::sums::Compensated;
+use std::ops::Range;
 
-/// A structured profile with more pairs than this is a lattice or a dense block, which no order makes narrow.
+use super::lists::{Lists, NONE};
+use super::ordering::{HOPELESS_WIDTH, LONGEST_SEARCH, Ordering, breadth_first};
+use super::reach::{band_is_in_reach, first_row_widths, folded, out_of_reach};
+use super::tree::{NARROWEST_SHIFT, Tree, band_cost};
+use super::{Exact, Moments, Problem, Want, elimination, enumeration};
+use crate::error::Result;
+use crate::model::Sample;
+use crate::model::limits::{MOST_EXACT_BITS, MOST_EXACT_BYTES, WIDEST_ELIMINATION, reserve};
+use crate::model::neighbours::Neighbours;
+use crate::model::profile::{Profile, Structure};
+use crate::numeric::pace::Progress;
+use crate::numeric::sums::inverse;
+
+/// A structured profile with more pairs than this, and no hub, is a lattice or a dense block. No order makes it narrow.
 const MOST_PAIRS_TO_ORDER: u64 = 1 << 21;
+/// A larger component is first tried on this many of its sites, so that it can be refused quickly.
+const TRIAL_SITES: usize = 30_000;
+/// Rough nanoseconds to eliminate a site with one neighbour.
+const LEAF_COST: f64 = 300.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Engine {
     Enumeration,
-    Transfer,
-}
-
-struct Piece {
-    /// Its first place in the row of all sites, and its first slot.
-    start: usize,
-    first_slot: usize,
-    n: usize,
-    width: usize,
-    engine: Engine,
-}
-
-impl Piece {
-    fn cost(&self) -> f64 {
-        match self.engine {
-            Engine::Enumeration => enumeration::cost(self.n),
-            Engine::Transfer => transfer::cost(self.n, self.width),
-        }
-    }
+    Elimination,
 }
 
 /// How to solve any sample of a profile exactly.
 pub struct Plan {
+    /// Each site's place in the order. The sites of the tree come first.
     places: Vec<u32>,
-    pieces: Vec<Piece>,
-    slots: u64,
+    /// For each place, the later places for which it has a slot. A band lists no items, since they are the next ones.
+    later: Lists,
+    tree: Tree,
+    /// The places of each component that is enumerated.
+    enumerated: Vec<Range<usize>>,
+    /// The entries that a tape, or a level of checkpoints, may take.
+    room: f64,
 }
 
-fn out_of_reach(is_given: bool, found: &str) -> Error {
-    let detail = format!(
-        "is out of reach of an exact answer: {found}. Enumeration takes {MOST_EXACT_BITS} connected sites, and the transfer matrix \
-         a width of {WIDEST_TRANSFER}, within 2^{MOST_EXACT_BITS} states in all; use Monte Carlo (monteCarlo) instead"
-    );
-    Error::new(if is_given { "couplings" } else { "profile" }, detail)
-}
-
-/// Refuses, without drawing it, a random graph that is sure to be too wide: at these sizes and degrees, its
-/// largest component has a width in the hundreds.
-pub fn check_reach(recipe: &Recipe) -> Result<()> {
-    match *recipe {
-        Recipe::Regular { n: n @ 10_000.., degree: 3.., .. }
-        | Recipe::Random { n: n @ 10_000.., degree: 1.5.., .. } => {
-            Err(out_of_reach(false, &format!("no order makes a random graph of {n} sites and this degree narrow")))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Of the magnetisations, as far as a recipe tells. A profile whose width is unknown until it is ordered counts as
-/// a path, so this is then too low. One that is out of reach costs nothing, since it is refused.
-pub fn expected_cost(recipe: &Recipe) -> Cost {
-    let n = recipe.n();
-    let width = match *recipe {
-        Recipe::Band { half_width, ring, .. } => half_width * if ring { 2 } else { 1 },
-        Recipe::BipartiteBand { neighbours, .. } => neighbours - 1,
-        Recipe::Sk { .. } | Recipe::Blocks { .. } => n - 1,
-        _ => transfer::NARROWEST,
-    };
-    let by_transfer = (width <= WIDEST_TRANSFER).then(|| transfer::cost(n, width));
-    let by_enumeration = (2..=MOST_EXACT_BITS).contains(&n).then(|| enumeration::cost(n));
-    let nanoseconds = by_transfer.into_iter().chain(by_enumeration).reduce(f64::min);
-    nanoseconds.map_or_else(Cost::default, |nanoseconds| recipe.size().cost(Work::Exact { nanoseconds }))
-}
-
-/// The widths that the first row needs in the given and the folded order. For a band or a ring, no row needs more.
-fn first_row_widths(structure: &dyn Structure) -> [usize; 2] {
-    let (n, mut widths) = (structure.n(), [0, 0]);
-    structure.spans(0, &mut |span| {
-        let nearest_middle = (n / 2).clamp(span.start, span.end - 1);
-        widths = [widths[0].max(span.end - 1), widths[1].max(folded(nearest_middle, n))];
-    });
-    widths
-}
+/// A plan, or what puts it out of reach.
+type Found = std::result::Result<Plan, String>;
 
 impl Plan {
     pub async fn new(profile: &Profile) -> Result<Self> {
-        let (n, degree, structure) = (profile.n(), profile.assumptions().largest_degree, profile.structure());
-        let [given, ring] = structure.map_or([0, 0], first_row_widths);
-        let ordering = if structure.is_some_and(Structure::is_toeplitz) {
-            let (width, states) = (given.min(ring), (n as f64) * libm::exp2(given.min(ring) as f64));
-            if n > MOST_EXACT_BITS && (width > WIDEST_TRANSFER || states > libm::exp2(MOST_EXACT_BITS as f64)) {
-                return Err(out_of_reach(
-                    profile.is_given(),
-                    &format!(
-                        "its {n} sites have width {width}, which makes 2^{:.0} states",
-                        libm::log2(n as f64).ceil() + width as f64
-                    ),
-                ));
-            }
-            let places = (0..n).map(|k| if ring < given { folded(k, n) } else { k } as u32).collect();
-            Ordering { places, components: vec![(n, width)] }
-        } else if degree >= MOST_EXACT_BITS || (structure.is_some() && profile.pairs() > MOST_PAIRS_TO_ORDER) {
-            let width = given.min(ring).max(degree.div_ceil(2));
-            return Err(out_of_reach(profile.is_given(), &format!("its {n} sites have width {width} or more")));
-        } else {
-            narrowest(&Neighbours::of_profile(profile).await?).await
-        };
-        Self::of(ordering).map_err(|found| out_of_reach(profile.is_given(), &found))
+        Self::choose(profile, f64::INFINITY, None).await
     }
 
-    fn of(Ordering { places, components }: Ordering) -> std::result::Result<Self, String> {
-        let (mut pieces, mut start, mut slots, mut states) = (Vec::with_capacity(components.len()), 0, 0u64, 0.0);
-        for (n, found) in components {
-            let width = found.max(transfer::NARROWEST);
-            let by_transfer = width <= WIDEST_TRANSFER
-                && (n == 1 || n > MOST_EXACT_BITS || transfer::cost(n, width) < enumeration::cost(n));
-            states += if by_transfer { n as f64 * libm::exp2(width as f64) } else { libm::exp2(n as f64) };
-            if states > libm::exp2(MOST_EXACT_BITS as f64) {
-                return Err(format!("{n} connected sites have width {found} in the narrowest order found"));
-            }
-            let engine = if by_transfer { Engine::Transfer } else { Engine::Enumeration };
-            pieces.push(Piece { start, first_slot: slots as usize, n, width, engine });
-            (start, slots) = (start + n, slots + n as u64 * width as u64);
-        }
-        Ok(Self { places, pieces, slots })
+    /// A plan whose [`Self::cost`] is at most this. The search for it takes a small part of that.
+    pub async fn within(profile: &Profile, nanoseconds: f64) -> Option<Self> {
+        Self::choose(profile, nanoseconds, None).await.ok().filter(|plan| plan.cost() <= nanoseconds)
+    }
+
+    /// The same for a graph.
+    pub async fn of_graph(graph: &Neighbours, nanoseconds: f64) -> Option<Self> {
+        Self::search(Lists::of(graph), nanoseconds, None).await.ok().filter(|plan| plan.cost() <= nanoseconds)
     }
 
     /// Uses one engine for every component of two sites or more, so that the two can be compared.
-    pub fn forcing(mut self, engine: Engine) -> Self {
-        self.pieces.iter_mut().filter(|piece| piece.n > 1).for_each(|piece| piece.engine = engine);
-        self
+    pub async fn forcing(profile: &Profile, engine: Engine) -> Result<Self> {
+        Self::choose(profile, f64::INFINITY, Some(engine)).await
     }
 
-    /// Each component's width and engine.
-    pub fn choices(&self) -> impl Iterator<Item = (usize, Engine)> {
-        self.pieces.iter().map(|piece| (piece.width, piece.engine))
+    /// Keeps only about this many entries of tables, and makes the others again when they are needed.
+    pub fn with_room(self, entries: usize) -> Self {
+        Self { room: entries as f64, ..self }
+    }
+
+    async fn choose(profile: &Profile, useful_cost: f64, engine: Option<Engine>) -> Result<Self> {
+        let n = profile.n();
+        let pairs = profile.pairs();
+        let structure = profile.structure();
+        let [given, ring] = structure.map_or([0, 0], first_row_widths);
+        let has_hub = profile.assumptions().largest_degree as u64 > 2 * pairs / n as u64;
+        let found = if structure.is_some_and(Structure::is_toeplitz) {
+            Self::band(n, given.min(ring), ring < given, engine)
+        } else if structure.is_some() && !has_hub && pairs > MOST_PAIRS_TO_ORDER {
+            Err(too_wide(&format!("its {n}"), given.min(ring)))
+        } else if pairs > (WIDEST_ELIMINATION * n) as u64 {
+            let least = if pairs == n as u64 * (n as u64 - 1) / 2 { n as u64 - 1 } else { pairs.div_ceil(n as u64) };
+            Err(format!("its {n} sites have width {least} or more"))
+        } else {
+            let graph = Lists::of(&Neighbours::of_profile(profile).await?);
+            Self::search(graph, useful_cost, engine).await
+        };
+        found.map_err(|found| out_of_reach(profile.is_given(), &found))
+    }
+
+    fn band(n: usize, width: usize, is_folded: bool, engine: Option<Engine>) -> Found {
+        let elimination_cost = if band_is_in_reach(n, width) { band_cost(n, width) } else { f64::INFINITY };
+        let is_enumerated = enumeration_cost(n, engine) < elimination_cost;
+        if !is_enumerated && !elimination_cost.is_finite() {
+            let bits = n.next_power_of_two().ilog2() as usize + width;
+            return Err(format!("its {n} sites have width {width}, which makes 2^{bits} states"));
+        }
+        let width = if is_enumerated { n } else { width.max(NARROWEST_SHIFT) };
+        let mut later = Lists::new();
+        (0..n).for_each(|place| later.starts.push(later.starts[place] + width.min(n - 1 - place) as u32));
+        Self {
+            places: (0..n).map(|site| if is_folded { folded(site, n) } else { site } as u32).collect(),
+            later,
+            tree: if is_enumerated { Tree::default() } else { Tree::band(n, width) },
+            enumerated: is_enumerated.then_some(0..n).into_iter().collect(),
+            room: elimination::MOST_ROOM,
+        }
+        .checked()
+    }
+
+    async fn search(graph: Lists, useful_cost: f64, engine: Option<Engine>) -> Found {
+        let n = graph.count();
+        let mut depths = vec![NONE; n];
+        let mut numbers = vec![NONE; n];
+        let mut degrees: Vec<u32> = (0..n).map(|site| graph.get(site).len() as u32).collect();
+        let mut order = Vec::with_capacity(n);
+        let mut enumerated = Lists::new();
+        let mut allowed = LONGEST_SEARCH;
+        for root in 0..n {
+            if depths[root] != NONE {
+                continue;
+            }
+            let mut sites = breadth_first(&graph, root as u32, TRIAL_SITES, &mut depths).await;
+            if sites.len() >= TRIAL_SITES {
+                let trial = Ordering::search(graph.within(&sites[..TRIAL_SITES], &mut numbers), 0.0, 0.0).await;
+                if trial.width > HOPELESS_WIDTH {
+                    return Err(too_wide(&format!("{TRIAL_SITES} of its"), trial.width));
+                }
+                sites.iter().for_each(|&site| depths[site as usize] = NONE);
+                sites = breadth_first(&graph, root as u32, n, &mut depths).await;
+            }
+            let by_enumeration = enumeration_cost(sites.len(), engine);
+            let start = order.len();
+            let core = peel(&graph, &sites, &mut degrees, &mut order);
+            let mut by_elimination = LEAF_COST * (order.len() - start) as f64;
+            // No order is narrower than the least degree.
+            match core.iter().map(|&site| degrees[site as usize]).min() {
+                None => {}
+                Some(least) if 4.0 * libm::exp2(least.into()) > by_enumeration => by_elimination = f64::INFINITY,
+                Some(_) => {
+                    let useful_cost = useful_cost.min(by_enumeration);
+                    let best = Ordering::search(graph.within(&core, &mut numbers), useful_cost, allowed).await;
+                    if !best.cost.min(by_enumeration).is_finite() {
+                        return Err(too_wide(&format!("{} connected", sites.len()), best.width));
+                    }
+                    order.extend(best.order.iter().map(|&number| core[number as usize]));
+                    by_elimination += best.cost;
+                    allowed -= best.spent;
+                }
+            }
+            if by_enumeration < by_elimination {
+                order.truncate(start);
+                enumerated.push(sites.into_iter());
+            }
+        }
+
+        let eliminated = order.len();
+        order.extend(&enumerated.items);
+        let mut later = graph.later(&order);
+        later.starts.truncate(eliminated + 1);
+        later.items.truncate(later.starts[eliminated] as usize);
+        let places = |ends: &[u32]| eliminated + ends[0] as usize..eliminated + ends[1] as usize;
+        let enumerated: Vec<Range<usize>> = enumerated.starts.windows(2).map(places).collect();
+        for places in &enumerated {
+            places.clone().for_each(|place| later.push(place as u32 + 1..places.end as u32));
+        }
+        let tree = Tree::new(&later, eliminated).await.expect("each component's order is narrow enough");
+        Self { places: inverse(&order), later, tree, enumerated, room: elimination::MOST_ROOM }.checked()
+    }
+
+    fn checked(self) -> Found {
+        let states =
+            self.tree.states + self.enumerated.iter().map(|places| libm::exp2(places.len() as f64)).sum::<f64>();
+        let bytes = elimination::bytes(&self.tree);
+        if states > libm::exp2(MOST_EXACT_BITS as f64) || bytes > MOST_EXACT_BYTES {
+            let size = format!("2^{:.0} states and {:.1} GB", libm::log2(states).ceil(), bytes / 1e9);
+            return Err(format!("its {} sites have width {}, which makes {size}", self.places.len(), self.width()));
+        }
+        Ok(self)
+    }
+
+    /// The most spins in any table. A component that is enumerated counts as fully coupled.
+    pub fn width(&self) -> usize {
+        self.enumerated.iter().map(|places| places.len() - 1).fold(self.tree.width, usize::max)
+    }
+
+    /// The sizes of the components that are enumerated.
+    pub fn enumerated(&self) -> impl Iterator<Item = usize> {
+        self.enumerated.iter().map(Range::len)
     }
 
     /// Rough nanoseconds for the magnetisations.
     pub fn cost(&self) -> f64 {
-        self.pieces.iter().map(Piece::cost).sum()
+        self.tree.cost + self.enumerated().map(enumeration::cost).sum::<f64>()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.later.starts[self.places.len()] as usize
     }
 
     /// Whether every pair has a slot, coupled or not.
     pub fn holds_every_pair(&self) -> bool {
-        self.pieces[0].n == self.places.len() && self.pieces[0].n <= self.pieces[0].width + 1
+        let n = self.places.len() as u64;
+        self.slots() as u64 == n * (n - 1) / 2
     }
 
     /// Where the pair lies among the couplings and the correlations. The profile must couple it.
     #[inline]
     pub fn slot(&self, i: usize, j: usize) -> usize {
-        let (a, b) = (self.places[i] as usize, self.places[j] as usize);
-        let piece = &self.pieces[self.pieces.partition_point(|piece| piece.start <= a) - 1];
-        piece.first_slot + (a.max(b) - piece.start) * piece.width + a.abs_diff(b) - 1
+        let first = self.places[i].min(self.places[j]);
+        let second = self.places[i].max(self.places[j]);
+        let offset = match self.later.items.is_empty() {
+            true => (second - first - 1) as usize,
+            false => self.later.get(first as usize).partition_point(|&place| place < second),
+        };
+        self.later.starts[first as usize] as usize + offset
     }
 
     /// A sample's W, by slot.
     pub async fn couplings(&self, sample: Sample<'_>) -> Result<Vec<f64>> {
-        let mut couplings = reserve(self.slots)?;
-        couplings.resize(self.slots as usize, 0.0);
+        let mut couplings = reserve(self.slots() as u64)?;
+        couplings.resize(self.slots(), 0.0);
         sample
             .visit_all(&mut |batch| batch.entries().for_each(|(i, j, value)| couplings[self.slot(i, j)] = value))
             .await?;
         Ok(couplings)
+    }
+
+    /// What [`Exact::pairs`] holds for each entry of [`Sample::matrix`].
+    pub async fn correlations(&self, sample: Sample<'_>, exact: &Exact) -> Result<Vec<f64>> {
+        let pairs = sample.matrix().await?;
+        Ok(pairs.entries().map(|(i, j, _)| exact.pairs[self.slot(i, j)].clamp(-1.0, 1.0)).collect())
     }
 
     /// [`super::exact`], for a sample of this plan's profile.
@@ -182,29 +242,63 @@ impl Plan {
     pub async fn solve(&self, couplings: &[f64], fields: &[f64], want: Want, progress: Progress<'_>) -> Exact {
         let mut in_order = vec![0.0; fields.len()];
         self.places.iter().zip(fields).for_each(|(&place, &field)| in_order[place as usize] = field);
-        let if_wanted = |least: Want, count: usize| vec![0.0; if want >= least { count } else { 0 }];
-        let (mut m, mut pairs) =
-            (if_wanted(Want::Magnetisations, fields.len()), if_wanted(Want::Pairs, couplings.len()));
-        let (mut log_z, mut done, cost) = (Compensated::default(), 0.0, self.cost());
-        for piece in &self.pieces {
-            let (sites, slots) =
-                (piece.start..piece.start + piece.n, piece.first_slot..piece.first_slot + piece.n * piece.width);
-            let spins =
-                Banded { width: piece.width, couplings: &couplings[slots.clone()], fields: &in_order[sites.clone()] };
-            let out =
-                Moments { m: m.get_mut(sites).unwrap_or_default(), pairs: pairs.get_mut(slots).unwrap_or_default() };
-            let share = piece.cost() / cost;
-            let progress = |fraction: f64| progress(done + share * fraction);
-            log_z.add(match piece.engine {
-                Engine::Enumeration => enumeration::solve(spins, out, &progress).await,
-                Engine::Transfer => transfer::solve(spins, out, &progress).await,
-            });
-            done += share;
+        let problem = Problem { first_slots: &self.later.starts, couplings, fields: &in_order };
+        let mut m = vec![0.0; if want == Want::LogZ { 0 } else { fields.len() }];
+        let mut pairs = vec![0.0; if want == Want::Pairs { couplings.len() } else { 0 }];
+
+        let total = self.cost();
+        let mut done = self.tree.cost;
+        let out = Moments { m: &mut m, pairs: &mut pairs };
+        let mut log_z =
+            elimination::solve(&self.tree, self.room, problem, want, out, &|share| progress(share * done / total))
+                .await;
+        for places in &self.enumerated {
+            let slots = problem.slots(places.start).start..problem.slots(places.end - 1).end;
+            let spins = enumeration::Dense::new(&couplings[slots.clone()], &in_order[places.clone()]);
+            let out = Moments {
+                m: m.get_mut(places.clone()).unwrap_or_default(),
+                pairs: pairs.get_mut(slots).unwrap_or_default(),
+            };
+            let cost = enumeration::cost(places.len());
+            let progress = |share: f64| progress((done + share * cost) / total);
+            log_z += match want {
+                Want::GroundState => spins.ground_state(out.m, &progress).await,
+                _ => enumeration::solve(&spins, out, &progress).await,
+            };
+            done += cost;
         }
-        Exact {
-            log_z: log_z.total(),
-            m: self.places.iter().filter_map(|&place| m.get(place as usize).copied()).collect(),
-            pairs,
-        }
+        Exact { log_z, m: self.places.iter().filter_map(|&place| m.get(place as usize).copied()).collect(), pairs }
     }
+}
+
+fn too_wide(how_many: &str, width: usize) -> String {
+    format!("{how_many} sites have width {width} in the narrowest order found")
+}
+
+/// Infinite where enumeration cannot or must not be used, and 0 where it must.
+fn enumeration_cost(n: usize, forced: Option<Engine>) -> f64 {
+    match forced {
+        _ if !(2..=MOST_EXACT_BITS).contains(&n) => f64::INFINITY,
+        Some(Engine::Elimination) => f64::INFINITY,
+        Some(Engine::Enumeration) => 0.0,
+        None => enumeration::cost(n),
+    }
+}
+
+/// Appends to `order` the trees that hang from a component, leaves first. Returns the other sites, in rising order.
+fn peel(graph: &Lists, sites: &[u32], degrees: &mut [u32], order: &mut Vec<u32>) -> Vec<u32> {
+    let mut next = order.len();
+    order.extend(sites.iter().rev().filter(|&&site| degrees[site as usize] <= 1));
+    while let Some(&site) = order.get(next) {
+        for &other in graph.get(site as usize) {
+            degrees[other as usize] -= 1;
+            if degrees[other as usize] == 1 {
+                order.push(other);
+            }
+        }
+        next += 1;
+    }
+    let mut core: Vec<u32> = sites.iter().copied().filter(|&site| degrees[site as usize] > 1).collect();
+    core.sort_unstable();
+    core
 }

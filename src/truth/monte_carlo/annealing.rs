@@ -3,9 +3,8 @@
 //! Switching the couplings on gives a weight whose log is below log(Z / Z_free) on average, and switching them
 //! off gives one above. So the two directions also bracket the answer, however poor the annealing.
 
-use super::heat_bath::{Chains, HeatBath};
+use super::heat_bath::{Chains, HeatBath, LANES};
 use crate::numeric::bisect;
-use crate::numeric::kernels::LANES;
 use crate::numeric::statistics::mean;
 
 /// Below this many effective shared samples, the two directions have not met.

@@ -1,7 +1,7 @@
 //! Groups of spins that hold each other too firmly to turn one at a time, and so are also turned as one.
 //!
-//! They are what stays connected when bonds weaker than a threshold are cut, for thresholds a factor of two apart,
-//! and last the whole component. They depend on W alone, so turning them leaves the Gibbs measure as it is.
+//! They are what stays connected when bonds weaker than a threshold are cut, for thresholds a factor of two apart.
+//! They depend on W alone, so turning them leaves the Gibbs measure as it is.
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ pub struct Clusters {
 }
 
 pub struct Member {
-    pub site: u32,
+    pub place: u32,
     pub outward: Range<u32>,
 }
 
@@ -50,8 +50,14 @@ impl Piece {
 }
 
 impl Clusters {
-    /// `graph` is connected.
-    pub async fn of(graph: &Neighbours) -> Self {
+    /// Whether to offer a group this turn. The larger it is, the more it costs, and the longer it waits.
+    #[inline(always)]
+    pub fn is_due(group: &Range<usize>, turn: usize) -> bool {
+        turn.is_multiple_of(group.len().div_ceil(16).min(16))
+    }
+
+    /// Members and links are known by the `places` of their sites.
+    pub async fn of(graph: &Neighbours, places: &[u32]) -> Self {
         let n = graph.n();
         let mut groups = Vec::new();
         let mut members = Vec::new();
@@ -87,14 +93,12 @@ impl Clusters {
                     let start = links.len() as u32;
                     let outward =
                         graph.around(site as usize).filter(|&(other, _)| roots[other] != roots[site as usize]);
-                    links.extend(outward.map(|(other, w)| (other as u32, w as f32)));
-                    members.push(Member { site, outward: start..links.len() as u32 });
+                    links.extend(outward.map(|(other, w)| (places[other], w as f32)));
+                    members.push(Member { place: places[site as usize], outward: start..links.len() as u32 });
                 }
             }
             last_sizes = roots.iter().map(|&root| pieces[root as usize].sites).collect();
         }
-        groups.push(members.len()..members.len() + n);
-        members.extend((0..n as u32).map(|site| Member { site, outward: 0..0 }));
         Self { groups, members, outward_links: Terms::new(n, links) }
     }
 }

@@ -1,134 +1,57 @@
-//! The heat bath on sixteen independent chains at once, one in each SIMD lane.
+//! The heat bath on eight independent chains at once, one in each SIMD lane.
 //!
 //! At the inverse temperature beta, a state weighs exp(beta E + sum of kept_i s_i), where the energy E holds the
 //! couplings and the rest of each field. At beta = 1 that is the Gibbs measure. At beta = 0 the spins are free, and no
 //! kept field stops a spin from taking a value that its neighbours could force on it.
+//!
+//! Spins are stored in the order of their visits. A site's number in that order is its place.
 
 use std::f64::consts::LN_2;
 use std::ops::Range;
 
-use bytemuck::{cast, cast_mut};
-use wide::{f32x8, f32x16, i32x16, u32x16};
+use wide::f32x8;
 
+use super::batches::{BATCH, Batches, WINDOW};
+pub use super::chains::{Chains, LANES};
 use super::clusters::Clusters;
 use super::tally::Tallies;
-use crate::Result;
-use crate::model::limits::reserve;
 use crate::model::neighbours::Neighbours;
 use crate::numeric::gaussian::log_cosh;
-use crate::numeric::kernels::LANES;
-use crate::numeric::kernels::elementary::tanh;
+use crate::numeric::kernels::elementary::{tanh, tanh_of_each};
 use crate::numeric::kernels::gather::Terms;
 use crate::numeric::pace::yield_if_due;
-use crate::numeric::random::Draws;
-use crate::numeric::sums::largest;
+use crate::numeric::sums::{inverse, largest};
 
-/// Sites updated together. None is coupled to another, so the processor can overlap their work.
-const BATCH: usize = 16;
-/// Sites are reordered only within this many, so that a sweep still walks through memory in order.
-const WINDOW: usize = 512;
 /// A field up to this size hinders no move, and is kept whole at every temperature.
 const HARMLESS_FIELD: f64 = 0.5;
 
 pub struct HeatBath {
-    /// Each site's neighbours and couplings, in the order of the visits, so that a sweep reads them straight through.
-    links: Terms,
-    sites: Vec<Site>,
-    windows: Vec<Window>,
+    /// The neighbours and couplings at each place, one after another, so that a sweep reads them straight through.
+    pub(super) links: Terms,
+    pub(super) sites: Vec<Site>,
+    places: Vec<u32>,
+    batch_lengths: Vec<Vec<u8>>,
     clusters: Clusters,
     free_log_z: f64,
 }
 
-struct Site {
+pub(super) struct Site {
     /// Where its links lie.
-    links: Range<u32>,
-    kept_field: f32,
-    tempered_field: f32,
-}
-
-struct Window {
-    /// Its sites in the order of their visits.
-    visits: Vec<u32>,
-    batch_lengths: Vec<u8>,
-}
-
-/// The state of sixteen chains.
-pub struct Chains {
-    pub spins: Vec<f32x16>,
-    pub energies: [f64; LANES],
-    /// xoshiro128+ (Blackman and Vigna), in each lane.
-    generator: [u32x16; 4],
-}
-
-impl Chains {
-    /// Chains of free spins, each drawn in its kept field.
-    pub async fn new(bath: &HeatBath, draws: &mut Draws) -> Result<Self> {
-        let generator = [(); 4].map(|()| u32x16::from_array([(); LANES].map(|()| draws.word() as u32)));
-        let mut spins = reserve(bath.n() as u64)?;
-        // From spins of 0, whose energy is 0, one sweep both draws the state and adds up its energy.
-        spins.resize(bath.n(), f32x16::ZERO);
-        let mut chains = Self { spins, energies: [0.0; LANES], generator };
-        bath.sweep(&mut chains, 0.0, None).await;
-        Ok(chains)
-    }
-
-    /// +1 or -1, with this mean in each lane.
-    #[inline(always)]
-    fn draw_sign(&mut self, mean: f32x16) -> f32x16 {
-        let [a, b, c, d] = self.generator;
-        let mixed = c ^ a;
-        let turned = d ^ b;
-        self.generator = [a ^ turned, b ^ mixed, mixed ^ (b << 9), (turned << 11) | (turned >> 21)];
-        let top_bits: i32x16 = cast::<u32x16, i32x16>(a + d) >> 8;
-        // Strictly inside (-1, 1).
-        let uniform = (top_bits.round_float() + 0.5) * (1.0 / 8_388_608.0);
-        ((mean - uniform) & f32x16::splat(-0.0)) | f32x16::ONE
-    }
-
-    #[inline(always)]
-    fn add_energy(&mut self, change: f32x16) {
-        self.energies.iter_mut().zip(change.to_array()).for_each(|(energy, change)| *energy += f64::from(change));
-    }
-}
-
-#[inline(always)]
-fn wide_tanh(mut field: f32x16) -> f32x16 {
-    let halves: &mut [f32x8; 2] = cast_mut(&mut field);
-    *halves = [tanh(halves[0]), tanh(halves[1])];
-    field
-}
-
-impl Window {
-    /// Puts each site into the first batch that has room and holds none of its neighbours.
-    async fn of(graph: &Neighbours, sites: Range<usize>) -> Self {
-        let mut batches = Vec::<Vec<u32>>::new();
-        let mut batch_of = Vec::new();
-        for site in sites.clone() {
-            let mut is_open: Vec<bool> = batches.iter().map(|batch| batch.len() < BATCH).chain([true]).collect();
-            let earlier = graph.around(site).filter_map(|(other, _)| batch_of.get(other.wrapping_sub(sites.start)));
-            earlier.for_each(|&batch: &usize| is_open[batch] = false);
-            let batch = is_open.iter().position(|&is_open| is_open).expect("a new batch is always open");
-            batches.resize(batches.len().max(batch + 1), Vec::new());
-            batches[batch].push(site as u32);
-            batch_of.push(batch);
-            yield_if_due(100 + graph.row(site).len()).await;
-        }
-        Self { visits: batches.concat(), batch_lengths: batches.iter().map(|batch| batch.len() as u8).collect() }
-    }
+    pub links: Range<u32>,
+    pub kept_field: f32,
+    pub tempered_field: f32,
 }
 
 impl HeatBath {
-    /// `graph` is connected.
     pub async fn new(graph: Neighbours, fields: &[f64]) -> Self {
         let n = graph.n();
-        let clusters = Clusters::of(&graph).await;
-        let mut windows = Vec::new();
-        for start in (0..n).step_by(WINDOW) {
-            windows.push(Window::of(&graph, start..n.min(start + WINDOW)).await);
-        }
+        let Batches { visits, lengths } = Batches::of(&graph).await;
+        let places = inverse(&visits);
+        let clusters = Clusters::of(&graph, &places).await;
         let mut sites = Vec::with_capacity(n);
         let mut free_log_z = 0.0;
-        for (site, &h) in fields.iter().enumerate() {
+        for site in visits.iter().map(|&site| site as usize) {
+            let h = fields[site];
             let unbeatable = h.abs() - graph.around(site).map(|(_, w)| w.abs()).sum::<f64>();
             let kept = h.abs().min(HARMLESS_FIELD).max(unbeatable).copysign(h);
             let links = graph.row(site).start as u32..graph.row(site).end as u32;
@@ -138,23 +61,44 @@ impl HeatBath {
 
         let mut links = graph.into_links();
         let mut reordered = Vec::new();
-        for (window, first) in windows.iter().zip((0..).step_by(WINDOW)) {
-            let start = sites[first].links.start;
-            for &site in &window.visits {
-                let own = &mut sites[site as usize].links;
-                let place = start + reordered.len() as u32;
-                reordered.extend_from_slice(&links[own.start as usize..own.end as usize]);
-                *own = place..start + reordered.len() as u32;
+        let mut start = 0;
+        for window in sites.chunks_mut(WINDOW) {
+            for Site { links: own, .. } in window {
+                let from = start + reordered.len() as u32;
+                let listed = links[own.start as usize..own.end as usize].iter();
+                reordered.extend(listed.map(|&(other, w)| (places[other as usize], w)));
+                *own = from..start + reordered.len() as u32;
             }
             links[start as usize..][..reordered.len()].copy_from_slice(&reordered);
+            start += reordered.len() as u32;
             yield_if_due(2 * reordered.len()).await;
             reordered.clear();
         }
-        Self { links: Terms::new(n, links), sites, windows, clusters, free_log_z }
+        Self { links: Terms::new(n, links), sites, places, batch_lengths: lengths, clusters, free_log_z }
     }
 
     pub fn n(&self) -> usize {
         self.sites.len()
+    }
+
+    /// The place of each site.
+    pub fn places(&self) -> &[u32] {
+        &self.places
+    }
+
+    #[inline(always)]
+    pub fn spin(&self, chains: &Chains, site: usize, lane: usize) -> f32 {
+        chains.by_place[self.places[site] as usize].as_array()[lane]
+    }
+
+    /// Lets chains of another bath, with as many sites, go on in this one. Their energies are then unknown.
+    pub fn take_over(&self, chains: &mut Chains, from: &Self) {
+        let before = chains.by_place.clone();
+        self.places
+            .iter()
+            .zip(&from.places)
+            .for_each(|(&new, &old)| chains.by_place[new as usize] = before[old as usize]);
+        chains.follows_energies = false;
     }
 
     /// log Z at beta = 0.
@@ -162,44 +106,43 @@ impl HeatBath {
         self.free_log_z
     }
 
-    fn couplings(&self, site: usize) -> impl Iterator<Item = f64> {
-        self.links.list(&self.sites[site].links).iter().map(|&(_, w)| w.into())
+    fn couplings(&self, place: usize) -> impl Iterator<Item = f64> {
+        self.links.weights(&self.sites[place].links).map(f64::from)
     }
 
-    /// The most that the other spins can exert on a site.
-    pub fn strength(&self, site: usize) -> f64 {
-        self.couplings(site).map(f64::abs).sum()
+    /// The most that the other spins can exert on a spin.
+    pub(super) fn strength(&self, place: usize) -> f64 {
+        self.couplings(place).map(f64::abs).sum()
     }
 
     /// How far the other spins can move a spin's mean, from 0 to 2.
-    pub fn sway(&self, site: usize) -> f64 {
-        let Site { kept_field, tempered_field, .. } = self.sites[site];
+    pub(super) fn sway(&self, place: usize) -> f64 {
+        let Site { kept_field, tempered_field, .. } = self.sites[place];
         let h = f64::from(kept_field) + f64::from(tempered_field);
-        libm::tanh(h + self.strength(site)) - libm::tanh(h - self.strength(site))
+        libm::tanh(h + self.strength(place)) - libm::tanh(h - self.strength(place))
     }
 
     /// The largest root mean square of what a site feels from free spins and its tempered field.
     pub fn energy_scale(&self) -> f64 {
-        let felt = |site: usize| self.couplings(site).chain([self.sites[site].tempered_field.into()]);
-        largest((0..self.n()).map(|site| felt(site).map(|w| w * w).sum())).sqrt()
+        let felt = |place: usize| self.couplings(place).chain([self.sites[place].tempered_field.into()]);
+        largest((0..self.n()).map(|place| felt(place).map(|w| w * w).sum())).sqrt()
     }
 
-    /// What the other spins exert on a site.
-    #[inline(always)]
-    pub fn pull(&self, site: usize, chains: &Chains) -> f32x16 {
-        self.links.sum(&self.sites[site].links, &chains.spins)
+    /// What the other spins exert on a spin.
+    #[inline(never)]
+    pub(super) fn pull(&self, place: usize, chains: &Chains) -> f32x8 {
+        self.links.sum(&self.sites[place].links, &chains.by_place)
     }
 
-    /// The mean of a spin under that pull.
-    #[inline(always)]
-    pub fn mean_spin(&self, site: usize, pull: f32x16, beta: f32) -> f32x16 {
-        let Site { kept_field, tempered_field, .. } = self.sites[site];
-        wide_tanh(pull * beta + (beta * tempered_field + kept_field))
+    /// The mean of a spin under that pull, in the Gibbs measure.
+    pub(super) fn mean_spin(&self, place: usize, pull: f32x8) -> f32x8 {
+        let Site { kept_field, tempered_field, .. } = self.sites[place];
+        tanh(pull + (tempered_field + kept_field))
     }
 
     /// Draws each spin afresh given the others.
-    pub async fn sweep(&self, chains: &mut Chains, beta: f64, mut tallies: Option<&mut Tallies>) {
-        for window in &self.windows {
+    pub async fn sweep(&self, chains: &mut Chains, beta: f64, mut tallies: Option<&mut Tallies<'_>>) {
+        for window in 0..self.batch_lengths.len() {
             let work = self.update(window, chains, beta as f32, tallies.as_deref_mut());
             yield_if_due(work).await;
         }
@@ -207,79 +150,107 @@ impl HeatBath {
 
     /// Returns rough nanoseconds.
     #[inline(never)]
-    fn update(&self, window: &Window, chains: &mut Chains, beta: f32, mut tallies: Option<&mut Tallies>) -> usize {
-        let mut pulls = [f32x16::ZERO; BATCH];
-        let mut means = [f32x16::ZERO; BATCH];
-        let mut change = f32x16::ZERO;
-        let mut rest = window.visits.as_slice();
-        let mut work = 0;
-        for &length in &window.batch_lengths {
-            let batch;
-            (batch, rest) = rest.split_at(length.into());
-            for (&site, pull) in batch.iter().zip(&mut pulls) {
-                *pull = self.pull(site as usize, chains);
+    fn update(&self, window: usize, chains: &mut Chains, beta: f32, mut tallies: Option<&mut Tallies>) -> usize {
+        let mut pulls = [f32x8::ZERO; BATCH];
+        let mut means = [f32x8::ZERO; BATCH];
+        let mut signs = [f32x8::ZERO; BATCH];
+        let mut change = f32x8::ZERO;
+        let first = window * WINDOW;
+        let mut next = first;
+        for &length in &self.batch_lengths[window] {
+            let length = usize::from(length).min(BATCH);
+            let sites = &self.sites[next..][..length];
+            for k in 0..length {
+                pulls[k] = self.links.sum(&sites[k].links, &chains.by_place);
+                means[k] = pulls[k] * beta + (beta * sites[k].tempered_field + sites[k].kept_field);
             }
-            for ((&site, &pull), mean) in batch.iter().zip(&pulls).zip(&mut means) {
-                *mean = self.mean_spin(site as usize, pull, beta);
-            }
-            for ((&site, &pull), &mean) in batch.iter().zip(&pulls).zip(&means) {
-                let drawn = chains.draw_sign(mean);
-                let spin = &mut chains.spins[site as usize];
-                change += (drawn - *spin) * (pull + self.sites[site as usize].tempered_field);
-                *spin = drawn;
+            tanh_of_each(&mut means[..length]);
+            let spins = &mut chains.by_place[next..][..length];
+            if chains.follows_energies {
+                chains.generator.draw_signs(&means[..length], &mut signs);
+                for k in 0..length {
+                    change += (signs[k] - spins[k]) * (pulls[k] + sites[k].tempered_field);
+                    spins[k] = signs[k];
+                }
+            } else {
+                chains.generator.draw_signs(&means[..length], spins);
             }
             if let Some(tallies) = &mut tallies {
-                tallies.add(batch, &pulls, &means);
+                tallies.add(next, &pulls[..length], &means[..length]);
             }
-            work += batch.len() * (20 + self.sites[batch[0] as usize].links.len());
+            next += length;
         }
         chains.add_energy(change);
-        work
+        10 * (next - first) + (self.sites[next - 1].links.end - self.sites[first].links.start) as usize / 2
     }
 
-    /// Draws the sign of each cluster afresh, given its spins up to that sign and all the others.
+    /// Draws the sign of each cluster, and last of the whole, given its spins up to that sign and all the others.
     pub async fn flip_clusters(&self, chains: &mut Chains, beta: f64) {
+        chains.turn += 1;
         for groups in self.clusters.groups.chunks(WINDOW) {
-            let work = groups.iter().map(|group| self.flip(group.clone(), chains, beta as f32)).sum();
+            let turn = chains.turn;
+            let due = groups.iter().filter(|group| Clusters::is_due(group, turn));
+            let work = due.map(|group| self.flip(group.clone(), chains, beta as f32)).sum();
             yield_if_due(work).await;
         }
+        self.flip_all(chains, beta as f32);
+        yield_if_due(2 * self.n()).await;
     }
 
     /// Returns rough nanoseconds.
     #[inline(never)]
     fn flip(&self, group: Range<usize>, chains: &mut Chains, beta: f32) -> usize {
         let members = &self.clusters.members[group];
-        let mut tempered = f32x16::ZERO;
-        let mut kept = f32x16::ZERO;
+        let mut tempered = f32x8::ZERO;
+        let mut kept = f32x8::ZERO;
         for member in members {
-            let Site { kept_field, tempered_field, .. } = self.sites[member.site as usize];
-            let spin = chains.spins[member.site as usize];
-            tempered += spin * (self.clusters.outward_links.sum(&member.outward, &chains.spins) + tempered_field);
+            let Site { kept_field, tempered_field, .. } = self.sites[member.place as usize];
+            let spin = chains.by_place[member.place as usize];
+            tempered += spin * (self.clusters.outward_links.sum(&member.outward, &chains.by_place) + tempered_field);
             kept += spin * kept_field;
         }
-        let sign = chains.draw_sign(wide_tanh(tempered * beta + kept));
-        if sign != f32x16::ONE {
-            members.iter().for_each(|member| chains.spins[member.site as usize] *= sign);
-            chains.add_energy((sign - 1.0) * tempered);
+        if let Some(sign) = chains.draw_turn(tempered, kept, beta) {
+            for member in members {
+                chains.by_place[member.place as usize] *= sign;
+            }
         }
         30 + 10 * members.len()
     }
 
-    /// Throws annealed chains apart, so that they agree afterwards only if they can cross between valleys: six
-    /// turn every spin over, six start again from chance, and four stay.
-    pub async fn scatter(&self, chains: &mut Chains) {
-        let by_lane = |turned: f32, random: f32, staying: f32| {
-            f32x16::from_array(std::array::from_fn(|lane| [turned, random, staying][lane / 6]))
-        };
-        let memory = by_lane(-1.0, 0.0, 1.0);
-        for site in 0..self.n() {
-            chains.spins[site] = chains.draw_sign(chains.spins[site] * memory);
+    #[inline(never)]
+    fn flip_all(&self, chains: &mut Chains, beta: f32) {
+        let mut tempered = f32x8::ZERO;
+        let mut kept = f32x8::ZERO;
+        for (&spin, site) in chains.by_place.iter().zip(&self.sites) {
+            tempered += spin * site.tempered_field;
+            kept += spin * site.kept_field;
         }
+        if let Some(sign) = chains.draw_turn(tempered, kept, beta) {
+            for spin in &mut chains.by_place {
+                *spin *= sign;
+            }
+        }
+    }
+
+    /// Throws annealed chains apart, so that they agree afterwards only if they can cross between valleys: three
+    /// turn every spin over, three start again from chance, and two stay. Their energies are then unknown until
+    /// [`Self::count_energies`].
+    pub fn scatter(&self, chains: &mut Chains) {
+        let memory = f32x8::from_array([-1.0, -1.0, -1.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
+        for place in 0..self.n() {
+            chains.by_place[place] = chains.draw_sign(chains.by_place[place] * memory);
+        }
+        chains.follows_energies = false;
+    }
+
+    /// Adds up each chain's energy, which sweeps then keep up to date.
+    pub async fn count_energies(&self, chains: &mut Chains) {
+        chains.follows_energies = true;
         chains.energies = [0.0; LANES];
-        for site in 0..self.n() {
+        for (place, site) in self.sites.iter().enumerate() {
             // Each coupling is met from both ends.
-            chains.add_energy(chains.spins[site] * (self.pull(site, chains) * 0.5 + self.sites[site].tempered_field));
-            yield_if_due(30 + self.sites[site].links.len()).await;
+            chains.add_energy(chains.by_place[place] * (self.pull(place, chains) * 0.5 + site.tempered_field));
+            yield_if_due(30 + site.links.len()).await;
         }
     }
 }

@@ -3,11 +3,15 @@
 //! Each connected component is a problem of its own, and is judged alone: an easy part must not vouch for a hard one.
 
 mod annealing;
+mod batches;
+mod chains;
 mod clusters;
 mod component;
 pub(super) mod heat_bath;
+mod round;
 mod tally;
 mod tempering;
+mod totals;
 
 use std::f64::consts::LN_2;
 
@@ -15,14 +19,12 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::model::cost::Work;
-use crate::model::neighbours::Neighbours;
-use crate::model::{Disorder, Model};
+use crate::model::{Disorder, Model, Sample};
 use crate::numeric::gaussian::log_cosh;
-use crate::numeric::kernels::LANES;
 use crate::numeric::pace::Progress;
-use crate::numeric::random::{Key, Purpose};
+use crate::numeric::statistics::Estimate;
 use annealing::LogZ;
-use heat_bath::HeatBath;
+pub use round::{Findings, Round};
 
 /// The error of tanh in f32, which no number of sweeps removes.
 const ROUNDING: f64 = 1e-7;
@@ -31,15 +33,19 @@ const ROUNDING: f64 = 1e-7;
 pub struct Budget {
     /// Names the chains' random numbers.
     pub seed: u32,
-    /// Rounded up to a multiple of 16, which cost no more than one and give sounder errors.
+    /// Rounded up to a multiple of 16, since fewer give unsound errors.
     pub chains: usize,
     /// For each chain and temperature, warm-up included. Fewer than 5 count as 5.
     pub sweeps: usize,
 }
 
 impl Budget {
+    fn whole_chains(self) -> usize {
+        self.chains.next_multiple_of(16)
+    }
+
     pub fn work(self) -> Work {
-        Work::MonteCarlo { chains: self.chains.next_multiple_of(LANES), sweeps: self.sweeps }
+        Work::MonteCarlo { chains: self.whole_chains(), sweeps: self.sweeps }
     }
 }
 
@@ -48,6 +54,8 @@ pub struct Sampled {
     pub m: Vec<f64>,
     /// The standard error of each m. It can be trusted only if `mixed`.
     pub m_error: Vec<f64>,
+    /// The mean of s_i s_j for each entry of [`Sample::matrix`], if it was asked for.
+    pub correlations: Vec<Estimate>,
     pub mixed: bool,
     pub log_z: f64,
     pub log_z_error: f64,
@@ -55,43 +63,55 @@ pub struct Sampled {
     pub temperatures: usize,
 }
 
-/// One sample's Gibbs measure.
-pub async fn monte_carlo(model: &Model, disorder: Disorder, budget: Budget, progress: Progress<'_>) -> Result<Sampled> {
-    let n = model.n();
-    let graph = Neighbours::of_sample(model.sample(disorder)).await?;
-    let components = graph.components().await;
-    let mut graph = Some(graph);
-    let mut whole = Sampled {
-        m: vec![0.0; n],
-        m_error: vec![ROUNDING; n],
-        mixed: true,
-        log_z: 0.0,
-        log_z_error: 0.0,
-        temperatures: 1,
-    };
-    let mut log_z = LogZ::default();
-    let mut done = 0;
-    for sites in components {
-        let fields: Vec<f64> = sites.iter().map(|&site| model.fields().at(site as usize)).collect();
-        if let [h] = fields[..] {
-            whole.m[sites[0] as usize] = libm::tanh(h);
+impl Sampled {
+    /// From the whole of the first round, and of the second if there was one.
+    pub fn new(plain: Findings, tempered: Findings) -> Self {
+        let n = plain.free_spins.len() + plain.components.iter().map(|totals| totals.sites.len()).sum::<usize>();
+        let pairs = plain.components.iter().map(|totals| totals.pairs.len()).sum();
+        let mut whole = Self {
+            m: vec![0.0; n],
+            m_error: vec![ROUNDING; n],
+            correlations: vec![Estimate { value: 0.0, error: 0.0 }; pairs],
+            mixed: true,
+            log_z: 0.0,
+            log_z_error: 0.0,
+            temperatures: 1,
+        };
+        let mut log_z = LogZ::default();
+        for (site, h) in plain.free_spins {
+            whole.m[site as usize] = libm::tanh(h);
             log_z.value += LN_2 + log_cosh(h);
-        } else {
-            // A connected model needs no copy of its graph.
-            let own = if sites.len() == n { graph.take() } else { graph.as_ref().map(|graph| graph.within(&sites)) };
-            let bath = HeatBath::new(own.expect("only the sole component takes the graph"), &fields).await;
-            let draws = Key::new(budget.seed, Purpose::Chains, sites[0], 0).draws();
-            let progress = |fraction: f64| progress((done as f64 + fraction * sites.len() as f64) / n as f64);
-            let part = component::measure(&bath, budget, draws, &progress).await?;
-            for (&site, m) in sites.iter().zip(part.m) {
+        }
+        let mut tempered = tempered.components.iter().peekable();
+        for plain in &plain.components {
+            let totals = tempered.next_if(|totals| totals.sites[0] == plain.sites[0]).unwrap_or(plain);
+            let [m, correlations] = totals.estimates();
+            for (&site, m) in totals.sites.iter().zip(m) {
                 whole.m[site as usize] = m.value;
                 whole.m_error[site as usize] = m.error;
             }
-            whole.mixed &= part.mixed;
-            whole.temperatures = whole.temperatures.max(part.temperatures);
-            log_z.add(part.log_z);
+            totals.pairs.iter().zip(correlations).for_each(|(&pair, found)| whole.correlations[pair as usize] = found);
+            whole.mixed &= totals.is_mixed();
+            whole.temperatures = whole.temperatures.max(totals.temperatures);
+            log_z.add(totals.log_z());
         }
-        done += sites.len();
+        Self { log_z: log_z.value, log_z_error: log_z.error(), ..whole }
     }
-    Ok(Sampled { log_z: log_z.value, log_z_error: log_z.error(), ..whole })
+}
+
+impl Round {
+    /// Does this first round, and the second if need be, on one thread.
+    pub async fn follow(&self, sample: Sample<'_>, progress: Progress<'_>) -> Result<Sampled> {
+        let plain = self.run(sample, 0..self.shares(), &|fraction| progress(0.5 * fraction)).await?;
+        let tempered = match self.next(&plain) {
+            Some(round) => round.run(sample, 0..self.shares(), &|fraction| progress(0.5 + 0.5 * fraction)).await?,
+            None => Findings::default(),
+        };
+        Ok(Sampled::new(plain, tempered))
+    }
+}
+
+/// One sample's Gibbs measure.
+pub async fn monte_carlo(model: &Model, disorder: Disorder, budget: Budget, progress: Progress<'_>) -> Result<Sampled> {
+    Round::first(budget, false).follow(model.sample(disorder), progress).await
 }

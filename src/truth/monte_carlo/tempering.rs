@@ -2,13 +2,12 @@
 //! so the chains stay independent of each other.
 
 use bytemuck::cast;
-use wide::f32x16;
+use wide::f32x8;
 
 use super::Budget;
-use super::heat_bath::{Chains, HeatBath};
+use super::heat_bath::{Chains, HeatBath, LANES};
 use super::tally::Tallies;
 use crate::Result;
-use crate::numeric::kernels::LANES;
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::Draws;
 use crate::numeric::statistics::{mean, variance};
@@ -31,7 +30,7 @@ struct Pilot {
 
 async fn pilot(bath: &HeatBath, chains: &mut Chains, beta: f64) -> Pilot {
     let mut energies = Vec::new();
-    for sweep in 0..8 {
+    for sweep in 0..12 {
         bath.sweep(chains, beta, None).await;
         bath.flip_clusters(chains, beta).await;
         energies.extend(if sweep >= 4 { &chains.energies[..] } else { &[] });
@@ -102,7 +101,7 @@ impl<'a> Ladder<'a> {
     }
 
     /// Sweeps every replica, measuring the coldest, then offers swaps to even and odd neighbours in turn.
-    pub async fn sweep(&mut self, tallies: &mut Tallies) {
+    pub async fn sweep(&mut self, tallies: &mut Tallies<'_>) {
         let mut measuring = Some(&mut *tallies);
         for Replica { beta, chains, .. } in self.replicas.iter_mut().rev() {
             self.bath.sweep(chains, *beta, measuring.take()).await;
@@ -110,7 +109,7 @@ impl<'a> Ladder<'a> {
                 self.bath.flip_clusters(chains, *beta).await;
             }
         }
-        tallies.end_sweep();
+        yield_if_due(tallies.end_sweep(self.coldest())).await;
         self.replicas[0].has_been_free = [true; LANES];
         for [warm, cold] in self.replicas[self.sweeps % 2..].as_chunks_mut().0 {
             swap(warm, cold, self.draws);
@@ -132,8 +131,8 @@ fn swap(warm: &mut Replica, cold: &mut Replica, draws: &mut Draws) {
             std::mem::swap(&mut warm.has_been_free[lane], &mut cold.has_been_free[lane]);
         }
     }
-    let mask: f32x16 = cast(accepted);
-    for (warm, cold) in warm.chains.spins.iter_mut().zip(&mut cold.chains.spins) {
+    let mask: f32x8 = cast(accepted);
+    for (warm, cold) in warm.chains.by_place.iter_mut().zip(&mut cold.chains.by_place) {
         let difference = (*warm ^ *cold) & mask;
         *warm ^= difference;
         *cold ^= difference;

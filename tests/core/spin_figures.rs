@@ -75,6 +75,8 @@ fn a_frustrated_triangle_is_read_and_exported() {
     assert_close((scene.y.high - scene.y.low) / scene.frame.height, units_per_pixel, 1e-12);
     let top = figure.read(&scene, scene.frame.at(0.5, 0.9)).unwrap();
     assert_eq!(top.lines, ["site ＄c＄", "spin: up (+1)", "unsatisfied bonds: 1 of 2", "pull of its neighbours: 1.50"]);
-    let right = figure.read(&scene, figure.step(&scene, Some(top.at), (1.0, 0.0))).unwrap();
-    assert_eq!(right.lines[0], "site b");
+    let right_of = |at| figure.read(&scene, figure.step(&scene, Some(at), (1.0, 0.0))).unwrap();
+    let bond = right_of(top.at);
+    assert_eq!(bond.lines, ["bond from b to ＄c＄: 2.00", "satisfied"]);
+    assert_eq!(right_of(bond.at).lines[0], "site b");
 }

@@ -25,7 +25,7 @@ parameters! {
         array: Option<Input> = mixed("string"),
         /// Reads 1,234 as a decimal.
         decimal_comma: bool = flag(false),
-        /// Accepts names that differ only in case, a final full stop or the coding of an accent as different sites.
+        /// Accepts names that differ only in case or a final full stop as different sites.
         distinct_names: bool = flag(false),
         /// Refuses a negative entry.
         as_variances: bool = flag(false),

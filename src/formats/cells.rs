@@ -80,8 +80,11 @@ fn unquoted(cell: &str) -> Cow<'_, str> {
     }
 }
 
+/// What a spreadsheet saves for a formula that failed.
+pub const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
 pub fn is_missing(cell: &str) -> bool {
-    matches!(cell, "" | "NA" | "N/A" | "#N/A" | "NaN" | "nan" | "-nan" | "NAN" | "null")
+    matches!(cell, "" | "NA" | "N/A" | "NaN" | "nan" | "-nan" | "NAN" | "null") || SPREADSHEET_ERRORS.contains(&cell)
 }
 
 /// A cell's finite number, with either decimal mark, and perhaps with Fortran's exponent, as in 1.5D+00.

@@ -33,7 +33,7 @@ pub fn are_tags_names(lines: &Lines, data: &DataLine) -> Result<bool> {
     let mut cells = Vec::new();
     for line in lines.clone().chain(suspects.iter().copied()) {
         split_into(line.text, data.separator, &mut cells);
-        let is_tag = |cell: &str| Line { text: cell, ..line }.starts_with_tag() && cell != "#N/A";
+        let is_tag = |cell: &str| Line { text: cell, ..line }.starts_with_tag();
         if cells.iter().skip(1).any(|cell| is_tag(cell)) {
             return Ok(true);
         }

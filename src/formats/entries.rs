@@ -113,14 +113,6 @@ impl Entries {
         }
     }
 
-    /// Moves column `k` to `sites[k]`, and leaves the rows.
-    pub fn renumber_columns(&mut self, sites: &[u32]) {
-        for (key, _) in &mut self.items {
-            let [i, j] = sites_of(*key);
-            *key = (i as u64) << 32 | u64::from(sites[j]);
-        }
-    }
-
     /// For a format without lines, the first entries stand in.
     pub fn preview_entries(&mut self) {
         self.account.preview.set_edge_roles(3);

@@ -96,7 +96,7 @@ pub fn has_graph(lines: &Lines) -> bool {
 pub async fn read(lines: Lines<'_>, options: &Options) -> Result<Entries> {
     let mut tokens = Tokens::of(lines.text);
     tokens.enter_graph();
-    let mut network = Network::new(Entries::new(Format::Gml, "a GML graph", Mirror::Added));
+    let mut network = Network::new(Entries::new(Format::Gml, "a GML graph", Mirror::Added), lines.text);
     while read_some(&mut tokens, &mut network)? {
         lines.pause(tokens.position).await;
     }

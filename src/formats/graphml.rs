@@ -52,7 +52,7 @@ pub async fn read(lines: Lines<'_>, options: &Options) -> Result<Entries> {
     let mut graphml = Graphml {
         reader,
         counter: LineCounter::of(lines.text),
-        network: Network::new(Entries::new(Format::Graphml, "a GraphML graph", Mirror::Added)),
+        network: Network::new(Entries::new(Format::Graphml, "a GraphML graph", Mirror::Added), lines.text),
         edge_keys: FxHashMap::default(),
         label_keys: Vec::new(),
         owner: Owner::Other,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cells::is_missing;
+use super::cells::{SPREADSHEET_ERRORS, is_missing};
 use crate::error::{Error, Result, quoted};
 use crate::numeric::pace::{Progress, yield_if_due};
 
@@ -40,7 +40,8 @@ impl<'a> Line<'a> {
 
     /// What follows the `#` or `%` that starts it.
     pub fn comment(&self) -> Option<&'a str> {
-        self.text.trim_ascii_start().strip_prefix(['#', '%'])
+        let text = self.text.trim_ascii_start();
+        text.strip_prefix(['#', '%']).filter(|_| !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)))
     }
 
     /// Whether it starts as `#ann` does, which may be a name.

@@ -32,8 +32,8 @@ pub struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    pub fn new(entries: Entries) -> Self {
-        Self { entries, ids: Ids::default(), labels: Vec::new(), names: Ids::default(), attributes: Vec::new() }
+    pub fn new(entries: Entries, text: &str) -> Self {
+        Self { entries, ids: Ids::in_text(text), labels: Vec::new(), names: Ids::default(), attributes: Vec::new() }
     }
 
     /// Declares a node, and gives its place.

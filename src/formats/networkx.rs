@@ -57,7 +57,7 @@ pub async fn read_edges<'a>(mut lines: Lines<'a>, options: &Options) -> Result<E
     lines.has_tags =
         options.comments.map_or_else(|| are_tags_names(&lines, &data), |are_comments| Ok(!are_comments))?;
     let entries = Entries::new(Format::Networkx, "an edge list from NetworkX", Mirror::ImpliedIfNoneIsGiven);
-    let mut network = Network::new(entries);
+    let mut network = Network::new(entries, lines.text);
     let mut cells = Vec::new();
     let mut take = |line: Line<'a>| {
         let (sites, mut items) = halves(line.text).unwrap_or_default();
@@ -98,7 +98,7 @@ pub async fn read_adjacency<'a>(mut lines: Lines<'a>, options: &Options) -> Resu
     // The first comment is the command, which may look like a tag. Any later tag is a site.
     let command = lines.raw().find(|line| line.comment().is_some()).map_or(0, |line| line.number);
     lines.has_tags = options.comments != Some(true);
-    let mut ids = Ids::default();
+    let mut ids = Ids::in_text(lines.text);
     let mut has_line = Vec::new();
     let mut cells = Vec::new();
     let mut take = |line: Line<'a>| {

@@ -166,7 +166,6 @@ pub async fn read(array: &Array<'_>, options: &Options, progress: Progress<'_>) 
     }
     if !is_table {
         sort_sites(&mut entries, &edges.ids);
-        entries.account.is_instance = entries.has_negative_pair();
     }
     entries.preview_entries();
     Ok(entries)

@@ -49,7 +49,7 @@ pub async fn read_dimod(mut lines: Lines<'_>) -> Result<Entries> {
     if !entries.is_qubo && !vartype.eq_ignore_ascii_case("SPIN") {
         return Err(not_a(1, vartype, "SPIN or BINARY"));
     }
-    let mut ids = Ids::default();
+    let mut ids = Ids::in_text(lines.text);
     read_terms(&mut lines, &mut entries, &mut |line, cell| ids.place(line.number, cell.into())).await?;
     if entries.count() == 0 {
         return Err(lines.cut_short("no term has come".into()));

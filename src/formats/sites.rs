@@ -1,6 +1,7 @@
 //! How the ids in a file become the sites 0 to n - 1.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 
 use icu_normalizer::DecomposingNormalizerBorrowed;
 use rustc_hash::FxHashMap;
@@ -77,34 +78,59 @@ pub struct Id<'a> {
     pub line: usize,
 }
 
-/// Distinct ids, in order of appearance.
+/// Distinct ids, in order of appearance. Looking one up is mostly waiting for memory, so each kind of id has the
+/// smallest table that serves it.
 #[derive(Default)]
 pub struct Ids<'a> {
-    /// An id of up to seven bytes is its own key, which saves a trip back to the text.
-    short: FxHashMap<u64, u32>,
+    /// By the id's value, for whole numbers below `count_limit`.
+    counts: Vec<Option<NonZeroU32>>,
+    count_limit: usize,
+    /// An id of up to 15 bytes is its own key, which saves a trip back to the text.
+    short: FxHashMap<[u64; 2], u32>,
     long: FxHashMap<Cow<'a, str>, u32>,
     pub found: Vec<Id<'a>>,
 }
 
+/// The value of a few digits, if no other digits spell it.
+#[inline(always)]
+fn plain_count(name: &[u8]) -> Option<usize> {
+    let is_plain = matches!(name, [_] | [b'1'..=b'9', ..]) && name.len() < 9 && name.iter().all(u8::is_ascii_digit);
+    is_plain.then(|| name.iter().fold(0, |count, digit| 10 * count + usize::from(digit - b'0')))
+}
+
+#[inline(always)]
+fn short_key(name: &[u8]) -> Option<[u64; 2]> {
+    let word = |bytes: &[u8]| bytes.iter().fold(1, |key, &byte| key << 8 | u64::from(byte));
+    match name.split_first_chunk() {
+        None => Some([word(name), 0]),
+        Some((&start, rest)) => (rest.len() < 8).then(|| [u64::from_le_bytes(start), word(rest)]),
+    }
+}
+
 impl<'a> Ids<'a> {
+    /// For the ids of this text, whose length bounds the memory that they may take.
+    pub fn in_text(text: &str) -> Self {
+        Self { count_limit: text.len() / 4, ..Self::default() }
+    }
+
     /// Its place among those found.
     pub fn place(&mut self, line: usize, name: Cow<'a, str>) -> Result<usize> {
-        let key = (name.len() < 8).then(|| name.bytes().fold(1, |key, byte| key << 8 | u64::from(byte)));
-        let known = match key {
-            Some(key) => self.short.get(&key),
-            None => self.long.get(&name),
+        let next = self.found.len() as u32;
+        let place = if let Some(count) = plain_count(name.as_bytes()).filter(|&count| count < self.count_limit) {
+            if count >= self.counts.len() {
+                self.counts.resize(count + 1, None);
+            }
+            self.counts[count].get_or_insert(NonZeroU32::MIN.saturating_add(next)).get() - 1
+        } else if let Some(key) = short_key(name.as_bytes()) {
+            *self.short.entry(key).or_insert(next)
+        } else {
+            *self.long.entry(name.clone()).or_insert(next)
         };
-        if let Some(&place) = known {
-            return Ok(place as usize);
+        if place == next {
+            check_claim("the file", u64::from(next) + 1, 0)?;
+            self.found.push(Id { name, line });
         }
-        let place = self.found.len();
-        check_claim("the file", place as u64 + 1, 0)?;
-        match key {
-            Some(key) => self.short.insert(key, place as u32),
-            None => self.long.insert(name.clone(), place as u32),
-        };
-        self.found.push(Id { name, line });
-        Ok(place)
+        Ok(place as usize)
     }
 
     /// Their values, if all are numbers.
@@ -113,7 +139,7 @@ impl<'a> Ids<'a> {
     }
 
     /// Makes them the sites: numbers in their order, and names as they came.
-    pub fn finish(self, entries: &mut Entries, may_look_alike: bool) -> Result<()> {
+    pub fn finish(mut self, entries: &mut Entries, may_look_alike: bool) -> Result<()> {
         if let Some(numbers) = self.numbers() {
             sort_sites(entries, &numbers);
             return Ok(());
@@ -127,6 +153,7 @@ impl<'a> Ids<'a> {
                 return Err(Error::on_line(*line, "has a name that is not UTF-8 text; save the file as CSV UTF-8"));
             }
         }
+        self.merge_codings(entries)?;
         if !may_look_alike {
             self.refuse_look_alikes()?;
         }
@@ -136,14 +163,39 @@ impl<'a> Ids<'a> {
         Ok(())
     }
 
-    /// Names that differ only in case, in a final full stop, in unseen characters or in how an accent is coded are
-    /// probably one site typed twice.
+    /// An accented letter may be coded as one character or as two. Either way it is the same name.
+    fn merge_codings(&mut self, entries: &mut Entries) -> Result<()> {
+        if self.found.iter().all(|id| id.name.is_ascii()) {
+            return Ok(());
+        }
+        let mut merged = Ids::default();
+        let mut sites = Vec::new();
+        for id in std::mem::take(&mut self.found) {
+            let decomposed: String = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(id.name.chars()).collect();
+            let site = merged.place(id.line, decomposed.into())?;
+            sites.push(site as u32);
+            if site == self.found.len() {
+                self.found.push(id);
+            }
+        }
+        entries.renumber(|place| sites[place]);
+        Ok(())
+    }
+
+    /// Names that differ only in case, in width, in a final full stop or in unseen characters are probably one site
+    /// typed twice.
     fn refuse_look_alikes(&self) -> Result<()> {
         let is_seen = |character: &char| !character.is_control() && !matches!(character, '\u{200b}' | '\u{feff}');
         let mut seen = Ids::default();
         for (k, Id { name, line }) in self.found.iter().enumerate() {
-            let decomposed = DecomposingNormalizerBorrowed::new_nfkd().normalize_iter(name.chars().filter(is_seen));
-            let mut folded = decomposed.collect::<String>().to_lowercase();
+            let visible: String = name.chars().filter(is_seen).collect();
+            let mut folded = match visible.is_ascii() {
+                true => visible.to_ascii_lowercase(),
+                false => DecomposingNormalizerBorrowed::new_nfkd()
+                    .normalize_iter(visible.chars())
+                    .collect::<String>()
+                    .to_lowercase(),
+            };
             folded.truncate(folded.trim_end_matches('.').len());
             let place = seen.place(*line, folded.into())?;
             if place < k {

@@ -57,6 +57,10 @@ pub const FORMS: &[&str] = &[
     "(0, 0) (0, 1) 1.5\n(0, 1) (1, 1) -2\n(1, 1) (1, 0) 0.25\n",
     "id,source,target,year,J\n0,a,b,2001,1.5\n1,b,c,2003,-2\n2,c,d,2002,0.25\n",
     "source target\n1 2 1.5\n2 3 -2\n3 4 0.25\n",
+    "a,é,1.5\ne\u{301},c,-2\nc,d,0.25\n",
+    "My couplings\n4 4 3\n2 1 1.5\n3 2 -2\n4 3 0.25\n",
+    "d,c,b,a,\n0,0,1.5,,a\n0,-2,,1.5,b\n0.25,,-2,0,c\n,0.25,0,0,d\n",
+    ",a,b,c,d,remark\na,0,1.5,0,0,checked\nb,1.5,0,-2,0,\nc,0,-2,0,0.25,\nd,0,0,0.25,0,new\n",
 ];
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -116,7 +120,6 @@ fn what_is_ambiguous_is_asked_and_an_option_settles_it() {
             Options { distinct_names: true, ..plain() },
             vec![1.0, 2.0, 3.0, 4.0],
         ),
-        ("é,b,1\nb,e\u{301},2\n", "distinctNames", Options { distinct_names: true, ..plain() }, vec![1.0, 2.0]),
         ("person,friend\na,b\nb,c\n", "header", Options { header: Some(true), ..plain() }, vec![1.0; 2]),
         ("node1 node2\nnode2 node3\nnode3 node4\n", "header", Options { header: Some(false), ..plain() }, vec![1.0; 3]),
         ("5 9\n1 2\n2 3\n", "header", Options { header: Some(false), ..plain() }, vec![1.0; 3]),
@@ -185,6 +188,11 @@ fn damage_is_reported_with_its_line() {
         ("1 2 1\n2\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "has 1 cell "),
         ("1,2,1\n2,3,\n3,4,1\n4,5,1\n".into(), 2, "an empty cell"),
         ("from,to\n1,2\nfrom,to\n2,3\n".into(), 3, "repeats the header"),
+        ("J,i,j\n#DIV/0!,0,1\n1,1,2\n".into(), 2, "a missing value"),
+        ("target,weight\n1,2\n2,3\n3,4\n".into(), 1, "only one for the two sites"),
+        ("1 2 3\n2 3 4\n3 4 x\n4 5 1".into(), 3, "\"x\""),
+        (",a,b,c,d\na,0,1,1,1\nb,1,0,1,1\nc,1,1,0,1\n".into(), 4, "3 rows"),
+        (",1,2,1,1\n1,,x,1,1\n2,1,,1,1\n1,1,1,,1\n1,1,1,1,\n".into(), 2, "\"x\""),
         ("c no sizes\ne 1 2\ne 2 3\n".into(), 2, "p edge"),
         ("p edge 3 2\ne 1 2\ne 2 4\n".into(), 3, "from 1 to 3"),
         ("p qubo 0 3 1 2\n0 0 1\n0 1 1\n".into(), 3, "only 2 of the 3"),

@@ -106,7 +106,7 @@ pub fn find(layout: &Layout, options: &Options, account: &mut Account) -> Result
         let note = format!("Line {} is the header.", row.line.number);
         match columns.are_named || options.header.is_some() {
             true => account.note(note),
-            false => account.guess(format!("{note} It does not name the sites, so they are taken to come first.")),
+            false => account.guess(format!("{note} It does not name the sites, so their columns are a guess.")),
         }
         if row.cells.len() < layout.width
             && has_row_names
@@ -214,12 +214,13 @@ impl Columns {
     fn find_start(&mut self, layout: &Layout, options: &Options, account: &mut Account) -> Result<()> {
         let sample = &layout.sample;
         let has_numbered_site = |row: &Row| self.sites.iter().any(|&k| is_number(row.cell(k)));
-        let has_named_sites = !has_numbered_site(&sample[sample.len() - 1]);
+        let last = &sample[sample.len() - 1];
+        let has_number = |row: &Row| row.cells.iter().any(|cell| is_number(cell));
         let is_edge = |row: &Row| match self.weight {
             Some(2) if row.cells.len() == 2 => row.cells.iter().all(|cell| is_number(cell)),
             _ if row.cells.len() != layout.width || row.cell(layout.margin).is_empty() => false,
             Some(weight) => has_numbered_site(row) || is_number(row.cell(weight)),
-            None => has_numbered_site(row) || has_named_sites,
+            None => has_numbered_site(row) || (!has_numbered_site(last) && (has_number(row) || !has_number(last))),
         };
         let Some(found) = sample.iter().position(is_edge) else {
             return Err(sample[0].line.error("starts no edges, and no table of numbers".into()));
@@ -229,6 +230,13 @@ impl Columns {
         self.header = above.filter(|&k| options.header.is_some() || sample[k].cells.len() == layout.width);
         if let Some(k) = self.header.filter(|&k| sample[k].cells.len() == layout.width) {
             self.names = sample[k].cells.iter().map(|name| name.to_string()).collect();
+        }
+        if let Some(k) = self.header.filter(|_| !self.are_named && self.weight.is_none())
+            && weight_among(&self.names()).is_some()
+        {
+            return Err(sample[k]
+                .line
+                .error("names a column of weights, which leaves only one for the two sites".into()));
         }
         if self.start == 0 && options.header.is_none() {
             let first = &sample[0];

@@ -62,7 +62,7 @@ pub async fn read(layout: Layout<'_>, options: &Options) -> Result<Entries> {
         options,
         columns,
         numbered: sizes.and_then(|sizes| sizes.sites).map(|n| Numbered::new(Some(n), 1)),
-        ids: Ids::default(),
+        ids: Ids::in_text(layout.lines.text),
         promised: sizes.and_then(|sizes| sizes.edges),
         numbers: layout.numbers(options),
         fields: Fields::default(),
@@ -93,7 +93,11 @@ impl<'a> Reader<'a, '_> {
             } else if self.cells.len() == 2 && width == 3 && self.columns.weight == Some(2) {
                 return self.take_two_cells(line);
             } else {
-                return Err(ragged(&line, &self.cells, width));
+                let mut error = ragged(&line, &self.cells, width);
+                if self.columns.header.is_none() {
+                    error.detail += ", or if this is an adjacency list, save it as an edge list";
+                }
+                return Err(error);
             }
         }
         if let Some(m) = self.promised.filter(|&m| self.entries.count() - self.fields.count == m) {
@@ -169,7 +173,7 @@ impl<'a> Reader<'a, '_> {
         }
         let numbers = self.ids.numbers();
         let is_signed = self.entries.has_negative_pair();
-        self.entries.account.is_instance |= is_signed && numbers.is_some();
+        self.entries.account.is_instance |= is_signed && numbers.is_some() && self.columns.header.is_none();
         if let Some(numbered) = self.numbered {
             if self.promised.is_none() && count < 3 {
                 self.entries.account.guess(TOO_FEW.into());

@@ -124,9 +124,6 @@ impl<'a> Layout<'a> {
 }
 
 pub fn ragged(line: &Line, cells: &Cells, width: usize) -> Error {
-    line.error(format!(
-        "has {} where the other lines have {width}; fill in or remove what differs, or if each line lists a site's \
-         neighbours, save the graph as an edge list",
-        counted(cells.len(), "cell")
-    ))
+    let cells = counted(cells.len(), "cell");
+    line.error(format!("has {cells} where the other lines have {width}; fill in or remove what differs"))
 }

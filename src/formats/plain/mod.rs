@@ -1,6 +1,7 @@
 //! Delimited text with no signature: an edge list or a table. What its shape does not settle is asked, or is
 //! reported as a guess.
 
+mod by_name;
 mod columns;
 mod edges;
 pub mod headers;
@@ -33,7 +34,7 @@ pub async fn read(mut lines: Lines<'_>, options: &Options) -> Result<Entries> {
     }
 
     let may_be_table = options.format != Shape::Edges && options.columns.is_none();
-    let mut entries = match holes::find(&layout).filter(|_| may_be_table) {
+    let mut entries = match may_be_table.then(|| by_name::find(&layout).or_else(|| holes::find(&layout))).flatten() {
         Some(frame) => table::read(layout, frame, options).await?,
         None if is_table(&layout, options)? => {
             let frame = table::frame(&layout, options)?;
@@ -77,7 +78,9 @@ fn is_table(layout: &Layout, options: &Options) -> Result<bool> {
     }
     let is_numeric = rows.iter().all(|row| is_number(&row[margin]));
     let has_counted_header = width == 3 && rows.len() == 4 && headers::is_counted_from_zero(&rows[0][margin..]);
-    let has_other_rows = all().skip(1).any(|cells| cells.len() == 2 && width == 3 && is_number(&cells[1]));
+    let is_field = |cells: &Cells| width == 3 && cells.len() == 2 && is_number(&cells[1]);
+    let has_other_rows =
+        all().skip(1).any(is_field) || layout.rows().skip_while(|cells| !is_row(cells)).count() > rows.len();
     if !is_numeric || has_other_rows || !(rows.len() == width || has_counted_header) {
         return Ok(false);
     }

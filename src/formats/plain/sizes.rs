@@ -1,6 +1,7 @@
 //! A first line that gives an edge list's sizes: `n`, `n m` as in Gset, `n m 0`, or `n n m` as in Matrix Market.
 
 use super::columns::header_or_edge;
+use super::headers::named_header;
 use super::layout::Layout;
 use crate::Result;
 use crate::formats::account::Account;
@@ -40,9 +41,9 @@ fn survey(layout: &Layout, place: usize, most: u64) -> Option<Survey> {
 
 pub fn find(layout: &Layout, options: &Options, account: &mut Account) -> Result<Option<Sizes>> {
     let width = layout.width;
-    // Below a title, only a line that is too short for an edge can give the sizes.
+    // Titles may stand above it, but no header.
     let place = layout.sample.iter().position(|row| row.cells.len() == width || are_numbers(&row.cells));
-    let place = place.filter(|&k| k == 0 || layout.sample[k].cells.len() < width);
+    let place = place.filter(|&k| k == 0 || named_header(layout).is_none_or(|header| header > k));
     let Some(place) = place.filter(|_| options.header != Some(false) && (2..=3).contains(&width)) else {
         return Ok(None);
     };

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::holes::{Holes, is_hole};
+use super::holes::{self, Holes, is_hole};
 use super::layout::{Layout, ragged};
 use crate::error::{Result, refuse};
 use crate::formats::account::{Role, counted};
@@ -14,35 +14,42 @@ use crate::formats::lines::Line;
 use crate::formats::{Format, Options, Shape};
 
 /// Where the numbers of a table stand.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Frame {
     /// The places in the sample of the first row and of the header.
     pub start: usize,
     pub header: Option<usize>,
-    pub n: usize,
-    /// The column of the first number.
-    pub first: usize,
-    /// How many columns of labels stand before that.
-    pub labels: usize,
+    /// The number of cells in a full row.
+    pub width: usize,
+    /// The column of the labels.
+    pub label: Option<usize>,
+    /// The column of each site.
+    pub places: Vec<usize>,
     pub holes: Holes,
     /// Whether each row starts at the diagonal.
     pub is_flush_left: bool,
 }
 
 impl Frame {
+    /// With the n sites in order in the last columns, and any labels just before them.
+    pub fn in_order(start: usize, width: usize, n: usize, has_labels: bool) -> Self {
+        let label = has_labels.then(|| width - n - 1);
+        Self { start, width, label, places: (width - n..width).collect(), ..Self::default() }
+    }
+
     #[inline(always)]
     fn left_out(&self, i: usize) -> usize {
         if self.is_flush_left { i } else { 0 }
     }
 
-    /// The cell of row `i` for column `j`, or an empty one.
+    /// The cell of row `i` for site `j`, or an empty one.
     #[inline(always)]
     pub fn cell<'a>(&self, cells: &'a [Cow<str>], i: usize, j: usize) -> &'a str {
-        j.checked_sub(self.left_out(i)).and_then(|k| cells.get(self.first + k)).map_or("", AsRef::as_ref)
+        j.checked_sub(self.left_out(i)).and_then(|k| cells.get(self.places[k])).map_or("", AsRef::as_ref)
     }
 
     pub fn row_width(&self, i: usize) -> usize {
-        (self.first + self.n).saturating_sub(self.left_out(i))
+        self.width.saturating_sub(self.left_out(i))
     }
 }
 
@@ -97,13 +104,14 @@ pub fn frame(layout: &Layout, options: &Options) -> Result<Frame> {
     } else if n == 1 && options.format != Shape::Table {
         refuse!("the file", "holds a single number, and no matrix or list of edges");
     }
-    Ok(Frame { start, header, n, first: width - n, labels: columns - n, ..Frame::default() })
+    Ok(Frame { header, ..Frame::in_order(start, width, n, columns > n) })
 }
 
 pub async fn read<'a>(layout: Layout<'a>, frame: Frame, options: &Options) -> Result<Entries> {
-    let Frame { n, first, labels, holes, .. } = frame;
+    let Frame { label, holes, .. } = frame;
+    let n = frame.places.len();
     check_claim("the file", n as u64, 0)?;
-    let labelling = ["", ", after a column of labels", ", after two columns of labels"][labels];
+    let labelling = if label.is_some() { " with labels" } else { "" };
     let mut entries = Entries::new(Format::Table, &format!("a {n} x {n} table{labelling}"), Mirror::Literal);
     entries.n = n;
     let names = header_names(&layout, &frame, &mut entries);
@@ -114,15 +122,16 @@ pub async fn read<'a>(layout: Layout<'a>, frame: Frame, options: &Options) -> Re
     let mut numbers = layout.numbers(options);
     let mut cells = Vec::new();
     let mut i = 0;
+    let may_be_short = holes != Holes::default() || !frame.places.contains(&(frame.width - 1));
     let mut take = |line: Line<'a>| {
         let width = frame.row_width(i);
         layout.split(&line, width, &mut cells);
-        if i == n || cells.len() > width || (cells.len() < width && holes == Holes::default()) {
+        if i == n || cells.len() > width || (cells.len() < width && !may_be_short) {
             return Err(ragged(&line, &cells, width));
         }
         entries.account.preview.show(&cells);
-        if labels > 0 {
-            entries.labels.push(cells.get(first - 1).map_or(String::new(), Cow::to_string));
+        if let Some(column) = label {
+            entries.labels.push(cells.get(column).map_or(String::new(), Cow::to_string));
         }
         for j in 0..n {
             let cell = frame.cell(&cells, i, j);
@@ -147,10 +156,17 @@ pub async fn read<'a>(layout: Layout<'a>, frame: Frame, options: &Options) -> Re
     if holes.below || holes.above {
         entries.mirror = Mirror::Implied;
     }
-    if labels == 0 {
+    if (holes.below || holes.above)
+        && label.is_none()
+        && frame.header.is_none()
+        && holes::is_staircase(&layout, frame.start)
+    {
+        entries.account.guess("The triangle is taken to include its diagonal.".into());
+    }
+    if label.is_none() {
         entries.labels = names;
     } else if let Some(header) = frame.header.filter(|_| names != entries.labels) {
-        match_columns(&layout.sample[header].line, &names, &mut entries)?;
+        check_order(&layout.sample[header].line, &names, &mut entries)?;
     }
     if entries.labels.iter().any(|label| label.contains(char::REPLACEMENT_CHARACTER)) {
         entries.account.note("Some labels are not UTF-8 text, and have lost a letter.".into());
@@ -158,47 +174,44 @@ pub async fn read<'a>(layout: Layout<'a>, frame: Frame, options: &Options) -> Re
     Ok(entries)
 }
 
-/// The names of the n columns, or none.
+/// The name of each site's column, or none.
 fn header_names(layout: &Layout, frame: &Frame, entries: &mut Entries) -> Vec<String> {
     let account = &mut entries.account;
-    account.preview.set_roles(frame.first + frame.n, &|column| match column {
-        _ if column >= frame.first => Role::Entry,
-        _ if column + 1 == frame.first && frame.labels > 0 => Role::Label,
+    account.preview.set_roles(frame.width, &|column| match column {
+        _ if frame.places.contains(&column) => Role::Entry,
+        _ if frame.label == Some(column) => Role::Label,
         _ => Role::Unused,
     });
     let Some(row) = frame.header.map(|k| &layout.sample[k]) else { return Vec::new() };
-    let names: Vec<&str> = row.cells[row.cells.len() - frame.n..].iter().map(AsRef::as_ref).collect();
+    // A short header leaves out the name of the labels, or ends with their empty one.
+    let is_label_last = frame.label == Some(frame.width - 1);
+    let shift = if is_label_last { 0 } else { frame.width.saturating_sub(row.cells.len()) };
+    let name = |column: usize| column.checked_sub(shift).map_or("", |k| row.cell(k));
+    let names: Vec<String> = frame.places.iter().map(|&column| name(column).into()).collect();
     let note = format!("Line {} is the header.", row.line.number);
     // Under an empty corner, an empty diagonal also fits a table that is one row larger.
-    if frame.holes.diagonal && is_number(names[0]) {
+    if frame.holes.diagonal && is_number(&names[0]) {
         account.guess(note)
     } else {
         account.note(note)
     }
-    account.preview.set_header(&[vec![""; frame.first], names.clone()].concat());
-    names.into_iter().map(String::from).collect()
+    if !frame.places.is_sorted() {
+        account.note("The columns are in another order than the rows, and are matched by name.".into());
+    }
+    account.preview.set_header(&(0..frame.width).map(name).collect::<Vec<&str>>());
+    names
 }
 
-/// Puts the columns in the order of the rows, if they have the same names.
-fn match_columns(header: &Line, names: &[String], entries: &mut Entries) -> Result<()> {
-    let places: FxHashMap<Cow<str>, u32> = entries.labels.iter().map(Cow::from).zip(0..).collect();
-    let rows: Vec<u32> = names.iter().filter_map(|name| places.get(name.as_str()).copied()).collect();
-    let is_moved = |(name, label): (&String, &String)| name != label && places.contains_key(name.as_str());
-    if !names.iter().zip(&entries.labels).any(is_moved) {
-        return Ok(());
-    } else if rows.len() < names.len() {
+/// Columns that could not be matched by name must not contradict the rows.
+fn check_order(header: &Line, names: &[String], entries: &mut Entries) -> Result<()> {
+    let labels: FxHashSet<Cow<str>> = entries.labels.iter().map(Cow::from).collect();
+    let is_label = |name: &String| labels.contains(name.as_str());
+    if names.iter().all(is_label) {
+        return Err(header.error("has the names of the rows in another order; put both in the same order".into()));
+    } else if names.iter().zip(&entries.labels).any(|(name, label)| name != label && is_label(name) && !is_number(name))
+    {
         let note = "Some names stand at another place among the columns than among the rows. The order is kept.";
         entries.account.guess(note.into());
-        return Ok(());
     }
-    let mut is_matched = vec![false; entries.n];
-    rows.iter().for_each(|&row| is_matched[row as usize] = true);
-    if is_matched.contains(&false) {
-        return Err(
-            header.error("repeats a name, and has another order than the rows; put both in the same order".into())
-        );
-    }
-    entries.renumber_columns(&rows);
-    entries.account.note("The columns are in another order than the rows, and are matched by name.".into());
     Ok(())
 }

@@ -115,6 +115,20 @@ test("an error says what was wrong as data, from a worker too", async () => {
   expect([question.field, question.answers[0].value]).toEqual(["symmetrise", true]);
 });
 
+test("readMatrix takes its answers in every spelling, and its result is a model's couplings", async () => {
+  const text = "from,to,x,y\n1,2,3,4\n2,1,5,6\n";
+  for (const columns of [["from", "to", "y"], [1, 2, 4], "from, to, 4"]) {
+    expect([...(await lab.readMatrix(text, { columns, symmetrise: "sum" })).values]).toEqual([10]);
+  }
+  for (const options of [{ columns: [1] }, { columns: [0, 1] }, { symmetrise: "max" }, { twoCells: 1 }]) {
+    await expect(lab.readMatrix(text, options)).rejects.toMatchObject({ field: Object.keys(options)[0] });
+  }
+  const file = await lab.readMatrix("# vartype=BINARY\n0 0 -1\n0 1 3\n");
+  expect(file).toMatchObject({ format: "dimod", offset: 0.25, isInstance: true, guesses: [] });
+  const { logZ } = await lab.exact({ couplings: { ...file, flip: true, localFields: true }, t: 1, h: 0 });
+  expect(logZ - file.offset).toBeCloseTo(Math.log(2 + Math.exp(1) + Math.exp(-2)), 6);
+});
+
 test("bad input is refused while the worker is busy, and a call can be aborted", async () => {
   const controller = new AbortController();
   let call;

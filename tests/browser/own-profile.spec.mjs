@@ -14,7 +14,7 @@ test.beforeEach(async ({ page }) => {
 
 test("a small file is normalised, shows its labels as text, and travels in the link", async ({ page }) => {
   await pick(page, "<i>.csv", ",<b>,c,d,e\n<b>,9,4,0,4\nc,4,0,4,0\nd,0,4,0,4\ne,4,0,4,0");
-  await expect(status(page)).toContainText(/<i>\.csv, as variances.*4 x 4 table.*diagonal.*dropped/);
+  await expect(status(page)).toContainText(/<i>\.csv, as variances.*diagonal.*dropped.*4 x 4 table/s);
   await expect(page).toHaveURL(/profile=matrix/);
   await page.reload();
   await expect(view(page, "profile")).toContainText("divided by 8.00000");
@@ -27,19 +27,86 @@ test("a refusal keeps the model, and its remedy is one click", async ({ page }) 
   const before = await picture(view(page, "profile"));
   await pick(page, "cut.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1");
   await expect(status(page)).toContainText("line 3 is the last");
-  await pick(page, "signed.txt", "1 2 3\n2 1 3\n2 3 -4\n3 3 1");
+  await pick(page, "signed.txt", "1 2 3\n2 1 3\n2 3 -4\n3 3 1\n1 3 2\n3 1 2");
   await expect(status(page)).toContainText("(2, 3) is -4 but (3, 2) is 0");
-  await page.getByRole("button", { name: "Take the mean of the two directions" }).click();
-  await expect(status(page)).toContainText("(2, 3) is -2");
   expect(await picture(view(page, "profile"))).toBe(before);
-  await page.getByRole("button", { name: "Load as couplings" }).click();
-  await expect(page.locator("#headline")).toHaveText(/\(log Z\)\/n = 0\.\d+\s*exact/);
+  await page.getByRole("button", { name: "Take the mean of the two directions" }).click();
+  await expect(page.locator("#headline")).toHaveText(/\(log Z\)\/n = \d\.\d+\s*exact/);
   for (const option of ["flip the sign", "the diagonal is local fields"]) {
     const headline = await page.locator("#headline").textContent();
-    await page.locator("#model").getByLabel(option).check();
+    await page.locator("#model").getByLabel(option).uncheck();
     await expect(page.locator("#headline")).not.toHaveText(headline);
   }
   await expect(page.locator("#lab glass-lab, #model").getByText("proven", { exact: true })).toHaveCount(0);
+});
+
+test("an instance opens with its own sign, scale and fields, at h = 0", async ({ page }) => {
+  await pick(page, "two.qubo", "p qubo 0 2 1 1\n0 0 -1\n0 1 3\n");
+  await expect(status(page)).toContainText(/as an Ising instance.*converted to spins. Add 0.25/s);
+  // The four states have the values 0, -1, 0 and 2, which are the spins' energies plus the offset.
+  const logZ = Math.log(2 + Math.exp(1) + Math.exp(-2)) + 0.25;
+  await expect(page.locator("#headline")).toContainText((logZ / 2).toFixed(6));
+});
+
+test("a guess waits to be confirmed or corrected, in plain words", async ({ page }) => {
+  const address = page.url();
+  const unsure = [
+    "0.75",
+    "Hello world",
+    "name,age\nann,30\nbo,41",
+    "1 2 NaN\n2 3 1",
+    "0,1,2\n1,2,0.5",
+    "1\t2\t1,500\n2\t3\t7",
+    "a,b,1\nb,A,2",
+    "1 2 5\n2 3\n3 4 6",
+    ",a,b,c\na,NaN,-1,0\nb,-1,NaN,1\nc,0,1,NaN",
+  ];
+  for (const [k, text] of unsure.entries()) {
+    await pick(page, `file ${k}`, text);
+    await expect(status(page)).toContainText(`file ${k}`);
+    await expect(status(page)).not.toContainText(/NaN|is needed|set it|symmetrise|[a-z][A-Z]/, { useInnerText: true });
+    expect(page.url(), text).toBe(address);
+  }
+  await pick(page, "hours.csv", "who,whom,hours\na,b,7\nb,c,5\nc,d,3\nd,a,2");
+  await expect(status(page)).toContainText("4 sites and 4 non-zero pairs");
+  await expect(status(page).getByRole("row").nth(2)).toHaveText("ab7");
+  await status(page).getByLabel("Column 3").selectOption("unused");
+  await expect(status(page)).toContainText("Every weight is 1");
+  expect(page.url()).toBe(address);
+  await page.getByRole("button", { name: "Use as variances" }).click();
+  await expect(view(page, "profile")).toHaveAttribute("values", "1 1 1 1");
+});
+
+test("a file that is still being read gives way to a later choice of profile", async ({ page }) => {
+  await page.evaluate(() => {
+    const { arrayBuffer } = Blob.prototype;
+    File.prototype.arrayBuffer = function () {
+      File.prototype.arrayBuffer = arrayBuffer;
+      return new Promise((resolve) => {
+        window.finishReading = async () => resolve(await this.arrayBuffer());
+      });
+    };
+    window.profiles = [];
+    const element = document.querySelector('#lab [view="profile"]');
+    const note = () => window.profiles.push(element.getAttribute("n"));
+    new MutationObserver(note).observe(element, { attributeFilter: ["values"] });
+  });
+  await pick(page, "slow.txt", cycle(9, 1));
+  await expect(status(page).getByRole("progressbar")).toBeVisible();
+  await page.locator("#model").getByRole("button", { name: "SK" }).click();
+  await expect(status(page)).toBeEmpty();
+  await page.evaluate(() => window.finishReading());
+  // The profile that is already chosen counts too.
+  await pick(page, "unsure.txt", "Hello world");
+  await expect(status(page)).toContainText("Check the reading");
+  await page.locator("#model").getByRole("button", { name: "SK" }).click();
+  await expect(status(page)).toBeEmpty();
+  await settled(page);
+  await expect(view(page, "profile")).toHaveAttribute("profile", "sk");
+  // The slow file would have come before this one.
+  await pick(page, "next.txt", cycle(12, 1));
+  await expect(status(page)).toContainText("12 sites");
+  expect(await page.evaluate(() => window.profiles)).toEqual(["12"]);
 });
 
 test("a matrix can be dropped or pasted", async ({ page }) => {

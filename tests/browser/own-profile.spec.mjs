@@ -139,6 +139,8 @@ test("a large matrix serves every view, outlasts a reload, and travels in the sa
 }, info) => {
   await pick(page, "same.txt", cycle(2000, 1));
   await expect(view(page, "profile")).toContainText("divided by 2.00000");
+  // Changes of one kind within 400 ms are one step of history.
+  await page.waitForTimeout(500);
   await pick(page, "same.txt", cycle(2000, 3));
   await expect(view(page, "profile")).toContainText("divided by 6.00000");
   await page.getByRole("button", { name: "Share", exact: true }).click();

@@ -88,7 +88,6 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 /// A cell's finite number, with either decimal mark, and perhaps with Fortran's exponent, as in 1.5D+00.
-#[inline(always)]
 pub fn number(cell: &str) -> Option<f64> {
     cell.parse::<f64>().ok().or_else(|| respelt_number(cell)).filter(|number| number.is_finite())
 }

@@ -105,8 +105,9 @@ impl Graphml<'_> {
         Ok(true)
     }
 
-    fn values<const N: usize>(&mut self, tag: &BytesStart, names: [&str; N]) -> Result<[Option<String>; N]> {
-        let mut values = [const { None }; N];
+    /// The values of up to four attributes, in the order of `names`.
+    fn values(&mut self, tag: &BytesStart, names: &[&str]) -> Result<[Option<String>; 4]> {
+        let mut values = [const { None }; 4];
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(|_| self.damaged())?;
             if let Some(k) = names.iter().position(|&name| name == attribute.key.as_ref()) {
@@ -127,24 +128,24 @@ impl Graphml<'_> {
         match name {
             _ if self.depth == 1 && name != "graphml" => return Err(refused::xml(name)),
             "key" => {
-                let [id, domain, title] = self.values(tag, ["id", "for", "attr.name"])?;
+                let [id, domain, title, ..] = self.values(tag, &["id", "for", "attr.name"])?;
                 self.declare(required(id, "id")?, domain.as_deref().unwrap_or("all"), title)?;
             }
             "graph" => {
                 if self.depth == 2 && std::mem::replace(&mut self.has_graph, true) {
                     return Err(Error::on_line(line, "starts a second graph; save each in a file of its own"));
                 }
-                let [direction] = self.values(tag, ["edgedefault"])?;
+                let [direction, ..] = self.values(tag, &["edgedefault"])?;
                 self.direct_if(direction.as_deref() == Some("directed"));
                 self.owner = Owner::Other;
             }
             "node" => {
-                let [id] = self.values(tag, ["id"])?;
+                let [id, ..] = self.values(tag, &["id"])?;
                 self.owner = Owner::Node(self.network.node(line, required(id, "id")?.into())?);
             }
             "edge" => {
                 let [source, target, directed, weight] =
-                    self.values(tag, ["source", "target", "directed", "weight"])?;
+                    self.values(tag, &["source", "target", "directed", "weight"])?;
                 self.network.edge(line, required(source, "source")?.into(), required(target, "target")?.into())?;
                 self.direct_if(directed.as_deref() == Some("true"));
                 self.owner = Owner::Edge;
@@ -156,7 +157,7 @@ impl Graphml<'_> {
             }
             "hyperedge" => return Err(Error::on_line(line, "has a hyperedge, but a coupling joins only two sites")),
             "data" => {
-                let [key] = self.values(tag, ["key"])?;
+                let [key, ..] = self.values(tag, &["key"])?;
                 self.content = self.content_of(&required(key, "key")?)?;
             }
             "default" => {

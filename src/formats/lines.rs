@@ -90,7 +90,6 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line, whatever it holds.
-    #[inline(always)]
     fn next_raw(&mut self) -> Option<Line<'a>> {
         if self.rest.is_empty() {
             return None;

@@ -95,7 +95,6 @@ impl<'a> Array<'a> {
     }
 
     /// The number at a place in the order of storage.
-    #[inline(always)]
     pub fn item(&self, place: usize) -> f64 {
         let spare_bits = 64 - 8 * self.item_size;
         let bits = little_endian(&self.data[place * self.item_size..][..self.item_size]);
@@ -110,7 +109,6 @@ impl<'a> Array<'a> {
     }
 
     /// Of an array with two axes.
-    #[inline(always)]
     pub fn at(&self, row: usize, col: usize) -> f64 {
         self.item(if self.is_by_column { col * self.shape[0] + row } else { row * self.shape[1] + col })
     }

@@ -89,7 +89,6 @@ impl Sparse<'_> {
         site.map(|site| site as usize).ok_or_else(inconsistent)
     }
 
-    #[inline(always)]
     fn push(&mut self, i: usize, j: usize, value: f64) -> Result<()> {
         if value.is_finite() { self.entries.push(i, j, value) } else { Err(not_finite(i, j)) }
     }

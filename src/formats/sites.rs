@@ -29,7 +29,6 @@ impl Numbered {
         Self { n, usual_first, has_zero: false, largest: 0, line_of_largest: 0 }
     }
 
-    #[inline(always)]
     pub fn id(&mut self, line: &Line, cell: &str) -> Result<usize> {
         let most = self.n.unwrap_or(MOST_SITES as u64);
         let id = whole(cell).filter(|&id| id <= most).ok_or_else(|| self.out_of_range(line.number, cell))?;
@@ -171,8 +170,7 @@ impl<'a> Ids<'a> {
         let mut merged = Ids::default();
         let mut sites = Vec::new();
         for id in std::mem::take(&mut self.found) {
-            let decomposed: String = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(id.name.chars()).collect();
-            let site = merged.place(id.line, decomposed.into())?;
+            let site = merged.place(id.line, decomposed(&id.name).into())?;
             sites.push(site as u32);
             if site == self.found.len() {
                 self.found.push(id);
@@ -188,14 +186,7 @@ impl<'a> Ids<'a> {
         let is_seen = |character: &char| !character.is_control() && !matches!(character, '\u{200b}' | '\u{feff}');
         let mut seen = Ids::default();
         for (k, Id { name, line }) in self.found.iter().enumerate() {
-            let visible: String = name.chars().filter(is_seen).collect();
-            let mut folded = match visible.is_ascii() {
-                true => visible.to_ascii_lowercase(),
-                false => DecomposingNormalizerBorrowed::new_nfkd()
-                    .normalize_iter(visible.chars())
-                    .collect::<String>()
-                    .to_lowercase(),
-            };
+            let mut folded = decomposed(&name.chars().filter(is_seen).map(narrow).collect::<String>()).to_lowercase();
             folded.truncate(folded.trim_end_matches('.').len());
             let place = seen.place(*line, folded.into())?;
             if place < k {
@@ -209,6 +200,24 @@ impl<'a> Ids<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// With each accent as a character of its own.
+fn decomposed(name: &str) -> String {
+    if name.is_ascii() {
+        name.into()
+    } else {
+        DecomposingNormalizerBorrowed::new_nfd().normalize_iter(name.chars()).collect()
+    }
+}
+
+/// East Asian keyboards have a wide copy of each ASCII character.
+fn narrow(character: char) -> char {
+    match character {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(character) - 0xfee0) as u8),
+        '\u{a0}' => ' ',
+        other => other,
     }
 }
 

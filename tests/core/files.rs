@@ -59,7 +59,7 @@ pub const FORMS: &[&str] = &[
     "source target\n1 2 1.5\n2 3 -2\n3 4 0.25\n",
     "a,é,1.5\ne\u{301},c,-2\nc,d,0.25\n",
     "My couplings\n4 4 3\n2 1 1.5\n3 2 -2\n4 3 0.25\n",
-    "d,c,b,a,\n0,0,1.5,,a\n0,-2,,1.5,b\n0.25,,-2,0,c\n,0.25,0,0,d\n",
+    "D,C,B,A,\n0,0,1.5,,a\n0,-2,,1.5,b\n0.25,,-2,0,c\n,0.25,0,0,d\n",
     ",a,b,c,d,remark\na,0,1.5,0,0,checked\nb,1.5,0,-2,0,\nc,0,-2,0,0.25,\nd,0,0,0.25,0,new\n",
 ];
 
@@ -120,6 +120,7 @@ fn what_is_ambiguous_is_asked_and_an_option_settles_it() {
             Options { distinct_names: true, ..plain() },
             vec![1.0, 2.0, 3.0, 4.0],
         ),
+        ("ab,c,1\nc,ａｂ,2\n", "distinctNames", Options { distinct_names: true, ..plain() }, vec![1.0, 2.0]),
         ("person,friend\na,b\nb,c\n", "header", Options { header: Some(true), ..plain() }, vec![1.0; 2]),
         ("node1 node2\nnode2 node3\nnode3 node4\n", "header", Options { header: Some(false), ..plain() }, vec![1.0; 3]),
         ("5 9\n1 2\n2 3\n", "header", Options { header: Some(false), ..plain() }, vec![1.0; 3]),
@@ -188,6 +189,7 @@ fn damage_is_reported_with_its_line() {
         ("1 2 1\n2\n3 4 1\n4 5 1\n5 6 1\n".into(), 2, "has 1 cell "),
         ("1,2,1\n2,3,\n3,4,1\n4,5,1\n".into(), 2, "an empty cell"),
         ("from,to\n1,2\nfrom,to\n2,3\n".into(), 3, "repeats the header"),
+        ("J,i\n0.5,0\n2,1\n3,1\n".into(), 1, "only one for the two sites"),
         ("J,i,j\n#DIV/0!,0,1\n1,1,2\n".into(), 2, "a missing value"),
         ("target,weight\n1,2\n2,3\n3,4\n".into(), 1, "only one for the two sites"),
         ("1 2 3\n2 3 4\n3 4 x\n4 5 1".into(), 3, "\"x\""),

@@ -18,10 +18,16 @@ pub fn find(layout: &Layout) -> Option<Frame> {
     let shift = usize::from(is_short && sample[header].cells.contains(rows.first()?.cells.first()?));
     let width = layout.width.max(sample[header].cells.len() + shift);
     let name = |column: usize| column.checked_sub(shift).map_or("", |k| sample[header].cell(k));
-    let columns: FxHashMap<Cow<str>, u32> =
-        (0..width).filter(|&k| !name(k).is_empty()).map(|k| (name(k).into(), k as u32)).collect();
+    // Letter case is ignored, unless it tells two columns apart.
+    let mut columns: FxHashMap<Cow<str>, u32> = FxHashMap::default();
+    for column in (0..width).filter(|&column| !name(column).is_empty()) {
+        columns.entry(name(column).to_ascii_lowercase().into()).or_insert(column as u32);
+        columns.insert(name(column).into(), column as u32);
+    }
+    let column_of =
+        |label: &str| columns.get(label).or_else(|| columns.get(label.to_ascii_lowercase().as_str())).copied();
     let names_rows =
-        |&column: &usize| !is_number(name(column)) && rows.iter().all(|row| columns.contains_key(row.cell(column)));
+        |&column: &usize| !is_number(name(column)) && rows.iter().all(|row| column_of(row.cell(column)).is_some());
     let label = (0..width).find(names_rows)?;
 
     let body = || layout.lines.clone().skip(header + 1);
@@ -36,7 +42,7 @@ pub fn find(layout: &Layout) -> Option<Frame> {
     let mut cells = Vec::new();
     for line in body() {
         split_into(line.text, layout.separator, &mut cells);
-        let column = *columns.get(cells.get(label)?)? as usize;
+        let column = column_of(cells.get(label)?)? as usize;
         if std::mem::replace(&mut is_used[column], true) {
             return None;
         }

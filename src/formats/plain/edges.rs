@@ -74,7 +74,6 @@ pub async fn read(layout: Layout<'_>, options: &Options) -> Result<Entries> {
 }
 
 impl<'a> Reader<'a, '_> {
-    #[inline(always)]
     fn site(&mut self, line: &Line, column: usize) -> Result<usize> {
         match &mut self.numbered {
             Some(numbered) => numbered.id(line, &self.cells[column]),

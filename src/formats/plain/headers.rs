@@ -59,8 +59,8 @@ pub fn sites_among(cells: &Cells) -> Option<[usize; 2]> {
         let source = names.iter().position(|name| name == first)?;
         // In `J,i,j` the target is the one that is written like the source, or else the one that follows it.
         let is_capital = |k: usize| cells[k].starts_with(char::is_uppercase);
-        let targets = (0..names.len()).filter(|&k| names[k] == *second);
-        Some([source, targets.min_by_key(|&k| (is_capital(k) != is_capital(source), k < source))?])
+        let is_target = |&k: &usize| names[k] == *second && (*second != "j" || is_capital(k) == is_capital(source));
+        Some([source, (source..names.len()).chain(0..source).find(is_target)?])
     });
     let two_of = |words: &str| {
         let columns: Vec<usize> = (0..cells.len()).filter(|&k| is_among(words, &cells[k])).take(3).collect();

@@ -91,7 +91,6 @@ impl<'a> Layout<'a> {
     }
 
     /// Splits a line that should have `width` cells. Between numbers, a blank does as well as a tab.
-    #[inline(always)]
     pub fn split(&self, line: &Line<'a>, width: usize, cells: &mut Cells<'a>) {
         split_into(line.text, self.separator, cells);
         if cells.len() != width && self.separator == b'\t' {

@@ -43,7 +43,6 @@ impl Frame {
     }
 
     /// The cell of row `i` for site `j`, or an empty one.
-    #[inline(always)]
     pub fn cell<'a>(&self, cells: &'a [Cow<str>], i: usize, j: usize) -> &'a str {
         j.checked_sub(self.left_out(i)).and_then(|k| cells.get(self.places[k])).map_or("", AsRef::as_ref)
     }
@@ -206,11 +205,14 @@ fn header_names(layout: &Layout, frame: &Frame, entries: &mut Entries) -> Vec<St
 fn check_order(header: &Line, names: &[String], entries: &mut Entries) -> Result<()> {
     let labels: FxHashSet<Cow<str>> = entries.labels.iter().map(Cow::from).collect();
     let is_label = |name: &String| labels.contains(name.as_str());
-    if names.iter().all(is_label) {
-        return Err(header.error("has the names of the rows in another order; put both in the same order".into()));
-    } else if names.iter().zip(&entries.labels).any(|(name, label)| name != label && is_label(name) && !is_number(name))
-    {
-        let note = "Some names stand at another place among the columns than among the rows. The order is kept.";
+    let is_moved = |(name, label): &(&String, &String)| name != label && is_label(name) && !is_number(name);
+    let moved = names.iter().zip(&entries.labels).filter(is_moved).count();
+    if moved > 1 || names.iter().all(is_label) {
+        let detail =
+            "has some names of the rows in another order, and lacks others; spell them alike, or use the same order";
+        return Err(header.error(detail.into()));
+    } else if moved == 1 {
+        let note = "A name stands at another place among the columns than among the rows. The order is kept.";
         entries.account.guess(note.into());
     }
     Ok(())

@@ -34,7 +34,8 @@ export interface Report {
   link: string | undefined;
   values: Record<string, number | boolean | string>;
   notes: string[];
-  figures: { title: string; svg: string; csv: string }[];
+  /** Each is a whole file. The PDF is in ASCII, so it is saved as the others are. */
+  figures: { title: string; svg: string; pdf: string; csv: string }[];
 }
 
 export interface Parameter {

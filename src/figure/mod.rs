@@ -7,6 +7,7 @@ pub mod heatmap;
 mod layout;
 mod legend;
 mod marks;
+mod pdf;
 pub mod png;
 mod print;
 pub mod probe;

@@ -27,6 +27,19 @@ impl Span {
     pub fn size(&self) -> f64 {
         (if self.level == 0 { 1.0 } else { SCRIPT_SIZE }) * (if self.italic { 1.15 } else { 1.0 })
     }
+
+    /// In font sizes, estimated from Helvetica's proportions so that layout needs no browser.
+    pub fn width(&self) -> f64 {
+        let of = |c: char| match c {
+            '\u{202f}' => 0.2,
+            ' ' | '.' | ',' | ':' | ';' | '\'' | '|' | 'i' | 'j' | 'l' | 't' | 'f' | 'I' | '/' => 0.28,
+            '(' | ')' | 'r' | '-' => 0.34,
+            'm' | 'w' | 'M' | 'W' => 0.85,
+            'A'..='Z' => 0.7,
+            _ => 0.56,
+        };
+        self.size() * self.text.chars().map(of).sum::<f64>()
+    }
 }
 
 pub fn spans(markup: &str) -> Vec<Span> {
@@ -66,17 +79,9 @@ pub fn plain(markup: &str) -> String {
     markup.replace('$', "").replace('{', "(").replace('}', ")").replace('−', "-").replace('\u{202f}', "")
 }
 
-/// The width in font sizes, estimated from Helvetica's proportions so that layout needs no browser.
+/// In font sizes.
 pub fn width(markup: &str) -> f64 {
-    let of = |c: char| match c {
-        '\u{202f}' => 0.2,
-        ' ' | '.' | ',' | ':' | ';' | '\'' | '|' | 'i' | 'j' | 'l' | 't' | 'f' | 'I' | '/' => 0.28,
-        '(' | ')' | 'r' | '-' => 0.34,
-        'm' | 'w' | 'M' | 'W' => 0.85,
-        'A'..='Z' => 0.7,
-        _ => 0.56,
-    };
-    spans(markup).iter().map(|span| span.size() * span.text.chars().map(of).sum::<f64>()).sum()
+    spans(markup).iter().map(Span::width).sum()
 }
 
 /// Lines no wider than `room` font sizes. They break at blanks, but never inside mathematics.

@@ -42,6 +42,7 @@ pub fn exported(report: &Report, link: Option<&str>) -> JsValue {
         object([
             ("title", plain(&figure.title).into()),
             ("svg", figure.svg(link).into()),
+            ("pdf", figure.pdf(link).into()),
             ("csv", figure.csv(link).into()),
         ])
     });

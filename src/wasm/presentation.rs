@@ -148,6 +148,10 @@ impl Presentation {
         self.report.figures[figure].svg(self.link(page).as_deref())
     }
 
+    pub fn pdf(&self, figure: usize, page: &str) -> String {
+        self.report.figures[figure].pdf(self.link(page).as_deref())
+    }
+
     pub fn csv(&self, figure: usize, page: &str) -> String {
         self.report.figures[figure].csv(self.link(page).as_deref())
     }

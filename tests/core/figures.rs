@@ -104,3 +104,23 @@ fn numbers_and_formulas_are_typeset() {
         [("mean ", false, 0), ("x", true, 0), ("i", true, -1), ("l", true, 1), ("+1", false, 1), (" log", false, 0)];
     assert_eq!(parts, expected.map(|(text, italic, level)| (text.to_owned(), italic, level)));
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_pdf_is_plain_text_whose_table_finds_each_object() {
+    let hostile = Series::new("a) Tj (\\ λ 漢", Style::Dots, Ink::Blue, [(0.0, 1.0), (1.0, 2.0)]);
+    let figures = [
+        Figure::new("é (", Axis::linear("$x$"), Axis::log("$y$")).with(hostile),
+        report("profile", serde_json::json!({})).figures.remove(0),
+    ];
+    for figure in figures {
+        let pdf = figure.pdf(Some("index.html#a=)"));
+        assert!(pdf.is_ascii() && !pdf.contains("Tj") && !pdf.contains("NaN"));
+        let table: usize = pdf.lines().rev().nth(1).unwrap().parse().unwrap();
+        assert!(pdf[table..].starts_with("xref\n"));
+        let starts: Vec<&str> = pdf[table..].lines().filter_map(|line| line.strip_suffix(" 00000 n ")).collect();
+        assert_eq!(starts.len(), pdf.matches("endobj").count());
+        for (number, start) in (1..).zip(starts) {
+            assert!(pdf[start.parse().unwrap()..].starts_with(&format!("{number} 0 obj")));
+        }
+    }
+}

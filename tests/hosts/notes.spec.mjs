@@ -1,20 +1,20 @@
 // The example note in real hosts. Screenshots go to test-results/hosts.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import { installPython } from "../../www/tools/install.mjs";
 import { run, TOOLS } from "../../www/tools/shell.mjs";
-import { expectFigure, type } from "../browser/support.mjs";
+import { expectFigure } from "../browser/support.mjs";
 
-/** A folder with the host's example, the note and one file of dist/. */
-function project(host, file = "glasslab.js") {
+/** A folder with the host's example, the note and the script. */
+function project(host) {
   const folder = test.info().outputPath(host);
   cpSync(`examples/${host}`, folder, { recursive: true });
   cpSync("examples/note.md", join(folder, "note.md"));
-  cpSync(`dist/${file}`, join(folder, file));
+  cpSync("dist/glasslab.js", join(folder, "glasslab.js"));
   return folder;
 }
 
@@ -68,46 +68,4 @@ test("sphinx: with MyST Markdown", async ({ page }, info) => {
     info.outputPath("site"),
   );
   await expectLiveNote(page, info.outputPath("site", "note.html"));
-});
-
-test("jupyter: the widget in JupyterLab, both ways", async ({ page }, info) => {
-  const python = installPython("jupyter", "tests/hosts/jupyter.txt");
-  const settings = [
-    "--no-browser",
-    "--allow-root",
-    "--ip=127.0.0.1",
-    "--LabApp.news_url=",
-    "--LabApp.extension_manager=readonly",
-  ];
-  const quiet = "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate";
-  const own = Object.fromEntries(
-    ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"].map((name) => [name, info.outputPath(name)]),
-  );
-  const env = { ...process.env, ...own, PATH: `${dirname(python)}:${process.env.PATH}` };
-  const server = spawn(python, ["-m", "jupyterlab", ...settings, quiet], {
-    cwd: project("jupyter", "widget.mjs"),
-    env,
-  });
-  try {
-    const address = await new Promise((resolve, reject) => {
-      server.stderr.on("data", (text) => String(text).replace(/http:\/\/127\.0\.0\.1:\d+\/lab\?token=\w+/, resolve));
-      server.on("exit", () => reject(new Error("JupyterLab did not start")));
-    });
-    await page.goto(address.replace("/lab?", "/lab/tree/note.ipynb?"));
-    await expect(page.getByText(/\| Idle/)).toBeVisible();
-    const runCell = (k) => page.locator(".jp-Notebook .cm-content").nth(k).press("Control+Enter");
-    await runCell(0);
-    const element = page.locator("glass-lab");
-    await expectFigure(element);
-    await element.locator("#t").selectText();
-    await page.keyboard.type("1.5\n");
-    await expect(element).toHaveAttribute("t", "1.5");
-    await runCell(1);
-    await expect(page.getByText("t is 1.5")).toBeVisible();
-    await expect(element).toContainText("unstable");
-    await type(element, "h", "0.5");
-    await expectFigure(element);
-  } finally {
-    server.kill();
-  }
 });

@@ -28,6 +28,8 @@ function expectReadmeExampleWorks(source) {
   expect(stripVTControlCharacters(inside("node", "example.js"))).toMatch(/^0\.861\d+ proven 2000 settled\n$/);
   write("typed.ts", `${example}// @ts-expect-error\nlab.solve({ profile: { kind: "band", n: 9 }, t: 1, h: 0 });`);
   inside("tsc", "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts");
+  inside("npx", "--no", "glasslab", "view=free-energy&profile=band&ring=true", "--quiet", "--out", "figures");
+  expect(JSON.parse(readFileSync(join(folder, "figures", "values.json"), "utf8")).freeEnergy).toBeCloseTo(0.95491, 5);
 }
 
 test("tarball: installs, and runs the README's example with types", () => {

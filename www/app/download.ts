@@ -5,7 +5,13 @@ import { keyed } from "lit/directives/keyed.js";
 
 /** Beyond this many bytes, a text box would stall the page. */
 const LONGEST_TEXT = 2_000_000;
-const TYPES: Record<string, string> = { svg: "image/svg+xml", png: "image/png", csv: "text/csv", html: "text/html" };
+const TYPES: Record<string, string> = {
+  svg: "image/svg+xml",
+  pdf: "application/pdf",
+  png: "image/png",
+  csv: "text/csv",
+  html: "text/html",
+};
 
 export interface Download {
   name: string;

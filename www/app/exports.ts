@@ -35,6 +35,7 @@ export function figureFiles(element: GlassLab, save: Save): unknown {
     const name = report.figures.length > 1 ? `${view}-${k + 1}` : view;
     const makers = {
       svg: () => presentation.svg(k, PAGE),
+      pdf: () => presentation.pdf(k, PAGE),
       png: () => presentation.png(k, PAGE, scratch()),
       csv: () => presentation.csv(k, PAGE),
     };

@@ -5,12 +5,12 @@ import { about, type OfferText, type Presentation, type ReportText, type Value }
 import { isRefusal } from "../engine/refusal.ts";
 import { loadWasm } from "../engine/wasm.ts";
 import type { Refusal } from "../types.ts";
-import { applyChanges, type Changes, DISPLAY, isParameter, parametersOf } from "./attributes.ts";
+import { type Attributes, applyChanges, type Changes, DISPLAY, isParameter, parametersOf } from "./attributes.ts";
 import sharedStyle from "./common.css";
 import type { Panel } from "./controls.ts";
 import { checkDisplay, chosenControls, chosenFigures, heightOf } from "./display.ts";
 import type { GlassFigures } from "./figures.ts";
-import { fileEvents, fileOf } from "./files.ts";
+import { attributesOf, fileEvents, fileOf, type Stored } from "./files.ts";
 import { offerHints } from "./hints.ts";
 import style from "./lab.css";
 import { layout } from "./layout.ts";
@@ -126,6 +126,12 @@ export class GlassLab extends LitElement {
   /** What is drawn. Paper gets a live view's run of fixed length. */
   get #picture(): Picture | undefined {
     return (this.#isLive && !this.#printing.isOn && this.#live.picture) || this.#session.picture;
+  }
+
+  /** The attributes that name a matrix. Another copy of glasslab asks here, since a large one stays with this copy. */
+  static async attributesOf(matrix: Stored, name: string): Promise<Attributes> {
+    await loadWasm();
+    return attributesOf(matrix, name);
   }
 
   /** Changes attributes for the reader, so that even a large job starts. */

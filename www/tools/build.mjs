@@ -1,6 +1,6 @@
-// Writes dist/. Each file there stands alone: it holds the WebAssembly and the worker, and fetches nothing.
+// Writes dist/. Each bundle there stands alone: it holds the WebAssembly and the worker, and fetches nothing.
 
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
@@ -43,6 +43,12 @@ const stylesAsText = {
       loader: "text",
     }));
   },
+};
+
+/** @type {esbuild.Plugin} */
+const apiFromItsBundle = {
+  name: "the API from its bundle",
+  setup: (build) => build.onResolve({ filter: /^\.\/lab\.ts$/ }, () => ({ path: "./glasslab.mjs", external: true })),
 };
 
 /** @param {string} entry
@@ -112,6 +118,12 @@ export async function build() {
     "glasslab.js": await bundle("www/element/index.ts", { define, footer }),
     "glasslab.mjs": await bundle("www/lab.ts", { define, footer, format: "esm" }),
     "widget.mjs": await bundle("www/widget.ts", { define, footer, format: "esm" }),
+    "command.mjs": await bundle("www/command.ts", {
+      format: "esm",
+      platform: "node",
+      banner: { js: "#!/usr/bin/env node" },
+      plugins: [apiFromItsBundle],
+    }),
     "NOTICES.txt": licences,
     "glasslab.d.mts": declarations(core),
   };
@@ -120,6 +132,7 @@ export async function build() {
     writeFileSync(`dist/${name}`, text);
     console.log(`dist/${name}: ${Math.round(gzipSync(text).length / 1000)} kB gzipped`);
   }
+  chmodSync("dist/command.mjs", 0o755);
 }
 
 export async function serve() {

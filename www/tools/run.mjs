@@ -1,7 +1,8 @@
-// The npm scripts: `node www/tools/run.mjs start | build | test | bench | hosts | references`.
+// The npm scripts: `node www/tools/run.mjs start | build | test | wheel | bench | hosts | references`.
 
 import { install, installLinters } from "./install.mjs";
 import { run, TARGET } from "./shell.mjs";
+import { wheel } from "./wheel.mjs";
 
 const [command, ...rest] = process.argv.slice(2);
 
@@ -23,6 +24,7 @@ if (command === "test") {
 await build();
 
 if (command === "start") await serve();
+if (command === "wheel") wheel();
 if (command === "bench") run(process.execPath, "tests/bench/run.mjs", ...rest);
 if (command === "hosts") run(process.execPath, "tests/hosts/run.mjs", ...rest);
 if (command === "references") run(process.execPath, "tests/core/reference/run.mjs", ...rest);

@@ -5,3 +5,4 @@ pub mod belief_propagation;
 pub mod estimator;
 pub mod recursion;
 pub mod settling;
+pub mod twins;

@@ -10,6 +10,7 @@ use crate::model::Model;
 use crate::numeric::kernels::padded;
 use crate::numeric::kernels::sparse::Stored;
 use crate::numeric::pace::yield_if_due;
+use crate::theory::fixed_point::FixedPoint;
 use crate::theory::mean_field::MeanField;
 use crate::theory::state_evolution::StateEvolution;
 
@@ -134,6 +135,16 @@ impl<'a, M: Medium> Recursion<'a, M> {
             coefficients: zeros(),
             step_scale: if model.profile().assumptions().row_sum > 1e12 { 1e-10 } else { 1.0 },
         })
+    }
+
+    /// Before the first step, puts fields of the fixed point's variance in place of x^0 = 0. They must not depend on W.
+    pub fn start_from(&mut self, point: FixedPoint<'a>, fields: &[f64]) {
+        self.evolution = StateEvolution::at(point, RESOLUTION);
+        self.x.iter_mut().zip(fields).for_each(|(x, &field)| *x = Stored::rounded(field));
+        let count = M::Lanes::COUNT;
+        for (group, (m, x)) in self.m.chunks_exact_mut(count).zip(self.x.chunks_exact(count)).enumerate() {
+            m.copy_from_slice(self.medium.activate(M::Lanes::load(x), group).numbers());
+        }
     }
 
     pub fn n(&self) -> usize {

@@ -20,6 +20,8 @@ record! {
         pub free_energy: f64,
         /// The order of magnitude by which `freeEnergy` exceeds that of this finite model. It is not a bound.
         pub finite_size: f64,
+        /// Per site, by the same formula. Far past the threshold it is negative, which no true entropy is.
+        pub entropy: f64,
         /// The mean over sites of the squared magnetisation: what physicists call q.
         pub overlap: f64,
         /// The factor by which AMP's squared step shrinks at large K.
@@ -45,12 +47,13 @@ impl Call for Solve {
     }
 
     async fn run(model: &Model, (): &(), _: Progress<'_>) -> Result<Output> {
-        let (q, Summary { free_energy, finite_size, overlap, stability, regime, assumptions, magnetisation }) =
+        let (q, Summary { free_energy, finite_size, entropy, overlap, stability, regime, assumptions, magnetisation }) =
             solve(model).await?;
         Ok(Output {
             q: Sites(q),
             free_energy,
             finite_size,
+            entropy,
             overlap,
             stability,
             regime,

@@ -60,6 +60,13 @@ impl Gaps {
         mean_of(rows, &|row| row.guerra)
     }
 
+    /// F_n itself, by the direct estimator.
+    pub fn free_energy(rows: &[Self]) -> Estimate {
+        let Direct { log_z_per_site, gap, .. } = rows[0].direct[0];
+        let Estimate { value: mean_gap, error } = Self::directly(rows);
+        Estimate { value: log_z_per_site + gap - mean_gap, error }
+    }
+
     pub fn directly(rows: &[Self]) -> Estimate {
         let all: Vec<Direct> = rows.iter().flat_map(|row| &row.direct).copied().collect();
         let controls = (0..3).map(|k| column(&all, &|each| each.controls[k])).collect();

@@ -74,7 +74,8 @@ impl Claim {
         }
     }
 
-    fn at_a_glance(model: &Model) -> Option<Self> {
+    /// The claim, if it needs no fixed point. Its regime is then never `unstable`.
+    pub fn at_a_glance(model: &Model) -> Option<Self> {
         let upper_bound = model.t() * model.profile().assumptions().row_sum;
         (upper_bound < 1.0 || model.profile().is_given()).then(|| Self::knowing(model, upper_bound))
     }
@@ -119,9 +120,12 @@ words! {
 
 impl Standing {
     pub fn of(model: &Model, claim: &Claim) -> Self {
-        match claim.obstacle {
+        if claim.is_proven() { Self::Paper } else { Self::at_any_t(model) }
+    }
+
+    pub fn at_any_t(model: &Model) -> Self {
+        match obstacle(model) {
             Some(Obstacle::FewNeighbours) => Self::Sparse,
-            _ if claim.is_proven() => Self::Paper,
             None if model.profile().blocks_variances().is_some_and(is_surely_semi_definite) => Self::Theorem,
             _ => Self::Prediction,
         }

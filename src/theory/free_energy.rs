@@ -12,15 +12,15 @@ impl FixedPoint<'_> {
         self.independent_spins().await + self.interaction().await
     }
 
-    /// F - 2t dF/dt - mean h_i dF/dh_i. A true entropy of spins is never negative, but this one is at large t.
-    pub async fn entropy(&self) -> f64 {
+    /// -2t dF/dt - mean h_i dF/dh_i: the energy per site, over the temperature. Added to F, it gives the entropy.
+    pub async fn energy(&self) -> f64 {
         let MeanField { classes, t, fields } = &self.sites;
         let mut energies = Vec::with_capacity(self.q.len());
         let energy = |a: usize, means: Means| {
             energies.push((t * classes.row_sums[a] - means.g * self.q[a]) / 2.0 + fields.h(a) * means.spin);
         };
         fields.visit_means(&self.q, energy).await;
-        self.free_energy().await - classes.mean(|a| energies[a])
+        -classes.mean(|a| energies[a])
     }
 
     /// Theorem 2's first two terms: the free energy of independent spins in fields of variance q.

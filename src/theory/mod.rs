@@ -24,6 +24,8 @@ pub struct Summary {
     pub free_energy: f64,
     /// The order of magnitude by which F exceeds the free energy of this finite model.
     pub finite_size: f64,
+    /// That of the same formula. A true entropy of spins is never negative, but this one is at large t.
+    pub entropy: f64,
     /// The mean of g(q_i).
     pub overlap: f64,
     pub stability: f64,
@@ -41,8 +43,9 @@ pub async fn solve(model: &Model) -> Result<(Vec<f64>, Summary)> {
     let g = point.by_class(|means| means.g).await;
     let overlap = point.sites.classes.mean(|a| g[a]);
     let free_energy = point.free_energy().await;
+    let entropy = free_energy + point.energy().await;
     let stability = point.stability(model.profile(), stability::TOLERANCE).await;
     let Claim { regime, finite_size, .. } = Claim::knowing(model, stability);
     let assumptions = model.profile().assumptions();
-    Ok((q, Summary { free_energy, finite_size, overlap, stability, regime, assumptions, magnetisation }))
+    Ok((q, Summary { free_energy, finite_size, entropy, overlap, stability, regime, assumptions, magnetisation }))
 }

@@ -11,6 +11,7 @@ use crate::numeric::sums::sum;
 
 /// How far below its true value a reported stability number can lie (relative, above 1).
 pub const TOLERANCE: f64 = 5e-6;
+const CELLS_PER_HALF_WIDTH: usize = 64;
 
 impl<'a> FixedPoint<'a> {
     /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h_i).
@@ -18,7 +19,10 @@ impl<'a> FixedPoint<'a> {
         // Merging the middle of a band at depth L lowers the number by at most about 1 / (6 L^2).
         let depth = (0.3 / tolerance).sqrt() as usize;
         let is_open_band = self.sites.classes.arrangement == Arrangement::Mirrored;
-        let cells = profile.structure().filter(|_| is_open_band).and_then(|structure| structure.cells(depth));
+        let cells = profile
+            .structure()
+            .filter(|_| is_open_band)
+            .and_then(|structure| structure.cells(depth, CELLS_PER_HALF_WIDTH));
         if cells.is_none() {
             self.deepen(profile, depth);
         }

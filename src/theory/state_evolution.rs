@@ -1,5 +1,6 @@
 //! State evolution, which is also Lemma 1's iteration: q^0 = 0 and q^(l+1) = t S g(q^l).
 
+use super::fixed_point::FixedPoint;
 use super::mean_field::MeanField;
 use crate::numeric::pace::yield_if_due;
 
@@ -19,6 +20,11 @@ impl<'a> StateEvolution<'a> {
     pub fn new(sites: MeanField<'a>, resolution: f64) -> Self {
         let zeros = vec![0.0; sites.classes.count()];
         Self { sites, q: zeros.clone(), previous: zeros, g: Vec::new(), resolution, is_at_rest: false }
+    }
+
+    /// Starts at the fixed point, and so stays there.
+    pub fn at(FixedPoint { sites, q }: FixedPoint<'a>, resolution: f64) -> Self {
+        Self { g: vec![0.0; q.len()], q, ..Self::new(sites, resolution) }
     }
 
     /// Goes from l to l + 1, and says whether q moved.

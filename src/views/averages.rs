@@ -45,6 +45,11 @@ pub fn with_error(Estimate { value, error }: Estimate) -> String {
     format!("{} ± {}", fixed(value, decimals), fixed(error, decimals))
 }
 
+/// A computed value, to the digits that its error leaves sure, and at most six decimals.
+pub fn to_sure_digits(value: f64, error: f64) -> String {
+    fixed(value, (-libm::log10(error)).clamp(1.0, 6.0) as usize)
+}
+
 impl Report {
     /// Records an estimate as `name` and its standard error as `name` + "Error".
     pub(super) fn estimate(&mut self, name: &str, estimate: Estimate) {

@@ -9,7 +9,7 @@ use crate::model::ModelRecipe;
 use crate::model::cost::{Cost, Work};
 use crate::record::Word;
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
-use crate::theory::claim::{Claim, Obstacle, Regime};
+use crate::theory::claim::{Claim, Obstacle, Regime, Standing};
 use crate::truth::Origin;
 
 #[derive(Serialize)]
@@ -76,11 +76,18 @@ impl Report {
                 "The theory is a limit of many neighbours, and here the effective K is below 8 or below log n."
             }
             (Regime::Unstable, _) => {
-                "The stability number is 1 or more: the formula is not the free energy, and AMP is not expected to find the magnetisations."
+                "The stability number is 1 or more: Theorem 2's formula is not the free energy, and AMP is not expected to find the magnetisations."
             }
             (Regime::Given, _) => "The couplings are fixed, and the theory speaks only of random ones.",
         };
         self.verdict(tone(claim.regime), text, help);
+    }
+
+    /// Records and shows on what Parisi's formula rests.
+    pub(super) fn standing(&mut self, standing: Standing) {
+        self.value("standing", Value::Text(standing.name()));
+        let tone = if standing.is_proved() { Tone::Good } else { Tone::Caution };
+        self.verdict(tone, standing_label(standing), standing_help(standing));
     }
 
     /// Records and shows how a truth was found.
@@ -107,6 +114,29 @@ pub fn tone(regime: Regime) -> Tone {
         Regime::Proven => Tone::Good,
         Regime::Stable | Regime::Sparse | Regime::Given => Tone::Caution,
         Regime::Unstable => Tone::Bad,
+    }
+}
+
+pub fn standing_label(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Paper | Standing::Theorem => "theorem",
+        Standing::Prediction => "prediction",
+        Standing::Sparse => "prediction for many neighbours",
+    }
+}
+
+pub fn standing_help(standing: Standing) -> &'static str {
+    match standing {
+        Standing::Paper => "Theorem 2 applies, and Parisi's formula gives the same value.",
+        Standing::Theorem => {
+            "For SK, and for blocks whose variances are positive semi-definite, it is proved that the free energy tends to Parisi's formula as n grows."
+        }
+        Standing::Prediction => {
+            "The replica method predicts this value as K grows. For this profile or this law of the couplings, no theorem that is used here says so."
+        }
+        Standing::Sparse => {
+            "The replica method predicts this value for many neighbours, and here the effective K is below 8 or below log n."
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 //! and the view makes a report from whichever outcomes have arrived. A new view is one file and one line in [`VIEWS`].
 
 mod averages;
+mod beyond;
 mod claims;
 mod explore;
 mod family;
 mod findings;
+mod gains;
 mod lab;
 mod methods;
 mod proof;
@@ -47,6 +49,8 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<toolbox::laplace::Laplace>(),
     Entry::of::<toolbox::saddle_point::SaddlePoint>(),
     Entry::of::<toolbox::overlap::Overlap>(),
+    Entry::of::<beyond::parisi::ParisiView>(),
+    Entry::of::<beyond::replicas::Replicas>(),
     Entry::of::<explore::sweep::SweepView>(),
 ];
 

@@ -143,6 +143,20 @@ test("bad input is refused while the worker is busy, and a call can be aborted",
   expect((await lab.solve(ring)).regime).toBe("proven");
 });
 
+test("parisi gives its limit, reports progress, and can be aborted", async () => {
+  const found = await lab.parisi({ profile: { kind: "sk", n: 1e7 }, t: 4, h: 0 });
+  // From core/reference/parisi.json.
+  expect(found.freeEnergy).toBeCloseTo(1.5823552, 6);
+  expect(found).toMatchObject({ proved: true, standing: "theorem" });
+  expect(found.overlaps).toHaveLength(found.x.length + 1);
+
+  const slow = { profile: { kind: "formula", n: 300, formula: "0.3/sqrt(x*y)" }, t: 25, h: 0 };
+  const controller = new AbortController();
+  const onProgress = (fraction) => fraction > 0 && fraction < 1 && controller.abort();
+  const call = lab.parisi(slow, { steps: 12, signal: controller.signal, onProgress });
+  await expect(call).rejects.toMatchObject({ name: "AbortError" });
+});
+
 test("close rejects what is under way and what follows", async () => {
   const calls = Promise.allSettled([lab.amp(...endless), lab.run("amp")]);
   lab.close();

@@ -58,6 +58,9 @@ function cases(lab) {
       onPairs("solve", name),
     ),
     ...["band, w = 701, triangle", "random"].map((name) => onPairs("solve", name, {}, { t: 20 }, `${name}, t = 20`)),
+    ...["sk, odd n", "300 blocks", "band, w = 701, triangle", "random"].map((name) =>
+      onPairs("parisi", name, {}, { t: 20 }),
+    ),
     onPairs("couplings", "ring, w = 37"),
     onPairs("variances", "lattice"),
     exact(

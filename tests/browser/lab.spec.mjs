@@ -27,7 +27,9 @@ test("the panel sets the model of every view", async ({ page }) => {
   await expect(page.locator("#headline")).toHaveText(/F = 0\.954910\s*proven/);
   await type(model(page), "h", "0");
   await model(page).getByRole("slider", { name: "coupling t" }).fill("150");
-  await expect(page.locator("#headline")).toHaveText(/F = 1\.066411\s*unstable/);
+  await expect(page.locator("#headline")).toHaveText(
+    /F = 1\.066400 \(Parisi’s prediction\)\s*unstable\s*Theorem 2’s formula: 1\.066411/,
+  );
   await settled(page);
   expect((await values(view(page, "fixed-point"))).mean).toBeCloseTo(0.28689422937999076, 10);
   await expect(view(page, "amp")).toContainText("every iterate is exactly 0");

@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod amp;
+mod beyond;
 mod corollaries;
 mod couplings;
 mod exact;

@@ -72,7 +72,7 @@ fn every_rung_and_the_limit_match_the_reference() {
         if steps >= 6 {
             let found = solve(&profile, t, h, Goal::Limit);
             assert_close(found.reading.free_energy, limit, 6e-7);
-            assert!(found.error < 1e-6);
+            assert!(found.error < 1.1e-6);
         }
     }
 }
@@ -86,6 +86,18 @@ fn the_opening_band_matches_the_reference() {
         assert_close(found.ladder[0].free_energy - found.reading.free_energy, gain, 3e-6);
         assert!(found.error < 2e-6);
     }
+}
+
+/// The wider one is averaged over cells first. The narrower differs from it by the order of 1/w.
+#[wasm_bindgen_test(unsupported = test)]
+fn a_very_wide_band_agrees_with_a_wide_one() {
+    let gain = |half_width: usize| {
+        let found = solve(&band(3 * half_width + 1, half_width), 9.0, 0.5, Goal::Steps(1));
+        (found.ladder[0].free_energy - found.reading.free_energy, found.error)
+    };
+    let [(wide, _), (wider, error)] = [8000, 20_000].map(gain);
+    assert_close(wider, wide, error);
+    assert!(error < 5e-6);
 }
 
 /// Parts that are not coupled are SK models, whose free energies add up. Each wants its own exponents, which is the

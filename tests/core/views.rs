@@ -72,6 +72,33 @@ fn the_free_energy_is_a_solid_line_only_where_it_is_proved() {
     assert_close(end_of("not proved").0, 1.0, 1e-4);
 }
 
+/// The values for SK are those of `reference/parisi.json`.
+#[wasm_bindgen_test(unsupported = test)]
+fn past_the_threshold_the_lab_leads_with_parisi_s_value() {
+    use glasslab::figure::Style;
+    let sk = json!({ "kind": "sk", "n": 10_000_000 });
+    let ring = json!({ "kind": "band", "n": 100, "halfWidth": 10, "ring": true });
+    for (profile, standing, label, style) in
+        [(sk, "theorem", "Parisi, proved", Style::Line), (ring, "prediction", "Parisi, predicted", Style::Dashed)]
+    {
+        let report = report("free-energy", json!({ "profile": profile, "t": 4, "h": 0 }));
+        assert_close(value(&report, "freeEnergy"), 1.584_785_9, 2e-7);
+        assert_close(value(&report, "bestFreeEnergy"), 1.582_355_2, 3e-7);
+        assert_eq!(word(&report, "standing"), standing);
+        assert_eq!(report.readouts[0].text, format!("$F$ = 1.582355 (Parisi’s {standing})"));
+        let curve = report.figures[0].series.iter().find(|series| series.label == label).unwrap();
+        assert_eq!(curve.style, style);
+        assert_close(curve.points[0].0, 1.0, 1e-4);
+        assert_close(curve.points.last().unwrap().1, 1.582_355_2, 1e-5);
+    }
+    let stable = report("free-energy", json!({ "t": 1 }));
+    assert_eq!(value(&stable, "bestFreeEnergy"), value(&stable, "freeEnergy"));
+    assert!(stable.readouts[0].text.ends_with("(prediction)"));
+
+    let uneven = report("free-energy", json!({ "t": 4, "fields": "x - 0.5" }));
+    assert!(uneven.get("bestFreeEnergy").is_none() && uneven.notes[0].contains("fields differ"));
+}
+
 #[wasm_bindgen_test(unsupported = test)]
 fn amp_says_why_it_has_nothing_to_draw() {
     let report = report("amp", json!({ "h": 0 }));

@@ -71,6 +71,16 @@ export const SYMBOLS: Record<string, Record<string, string>> = {
   universality: {
     z: "a coupling, scaled to variance 1",
   },
+  parisi: {
+    Q: "an overlap of two replicas",
+    k: "the number of steps of the staircase",
+    r: "the number of a step",
+    x: "a share of the pairs of replicas",
+  },
+  replicas: {
+    Q: "the overlap of two replicas",
+    σ: "a state; the raised 1 or 2 names its replica",
+  },
   map: {
     b: "how many trees are taken together",
     r: "how many different sites they may use",

@@ -49,6 +49,7 @@ export const TERMS: [string, string][] = [
     "overlap",
     "How alike two states are: the mean of the product of their spins. It is 1 for equal states and near 0 for unrelated ones.",
   ],
+  ["valley", "A set of similar states of low energy, which the spins leave only rarely."],
   ["disorder", "The randomness of the couplings, as opposed to that of the spins."],
   ["sample", "One draw of all the random couplings. The seed names it."],
   [
@@ -125,7 +126,7 @@ export const TERMS: [string, string][] = [
     "The free energy that results from averaging Z before taking its logarithm. It is an upper bound.",
   ],
   [
-    "Parisi's formula",
+    "Parisi[’']s formula",
     "The true free energy of SK at every temperature. It allows the overlap of two replicas to take many values.",
   ],
   ["max-cut", "The problem of splitting a graph in two so that the bonds between the parts weigh as much as possible."],

@@ -14,7 +14,10 @@ use Estimator::{Calls, Cavity, Error, Gap, LogZ, Norm};
 pub const MEASURES: &[Measure] = &[
     Measure::new("gap", "gap $F − F_n$", GAP, Gap),
     Measure::new("freeEnergy", "formula $F$", FREE_ENERGY, Calls(&["solve"], |answers| answers.number("freeEnergy"))),
+    Measure::new("parisi", "Parisi's $F$", FREE_ENERGY, Calls(&["parisi"], |answers| answers.number("freeEnergy"))),
     Measure::new("logZPerSite", "true free energy $F_n$", FREE_ENERGY, LogZ),
+    Measure::new("entropy", "formula's entropy", ENTROPY, Calls(&["solve"], |answers| answers.number("entropy"))),
+    Measure::new("parisiEntropy", "Parisi's entropy", ENTROPY, Calls(&["parisi"], |answers| answers.number("entropy"))),
     Measure::new("overlap", "overlap", OVERLAP, Calls(&["solve"], |answers| answers.number("overlap"))),
     Measure::new("stability", "stability number", STABILITY, Calls(&["solve"], |answers| answers.number("stability"))),
     Measure::new("ampError", "AMP's error", ERROR, Error(Method::Amp)),
@@ -30,6 +33,7 @@ pub const MEASURES: &[Measure] = &[
 
 const GAP: Quantity = Quantity::vanishing("gap $F − F_n$");
 const FREE_ENERGY: Quantity = Quantity::plain("free energy per site");
+const ENTROPY: Quantity = Quantity::plain("entropy per site");
 const OVERLAP: Quantity = Quantity::plain("overlap");
 const STABILITY: Quantity = Quantity::plain("stability number $λ$");
 const ERROR: Quantity = Quantity::vanishing("squared error of $m_i$");

@@ -26,9 +26,8 @@ words! {
     }
 }
 
-const CELLS_PER_HALF_WIDTH: usize = 64;
-/// In half-widths. The ends of a shorter band weigh too much to be blurred.
-const SHORTEST_IN_CELLS: usize = 48;
+/// The ends of a band of fewer cells weigh too much to be blurred.
+const FEWEST_CELLS: usize = 3072;
 
 pub struct Band {
     n: usize,
@@ -166,12 +165,12 @@ impl Structure for Band {
         self.open_classes(depth.saturating_mul(self.psi.len()).min((self.n - 1) / 2))
     }
 
-    fn cells(&self, depth: usize) -> Option<(Classes<'_>, usize)> {
+    fn cells(&self, depth: usize, per_half_width: usize) -> Option<(Classes<'_>, usize)> {
         let (n, w) = (self.n, self.psi.len());
-        if self.ring || w < 2 * CELLS_PER_HALF_WIDTH || n / w < SHORTEST_IN_CELLS {
+        if self.ring || w < 2 * per_half_width || n / w < FEWEST_CELLS / per_half_width {
             return None;
         }
-        let cell = w.div_ceil(CELLS_PER_HALF_WIDTH);
+        let cell = w.div_ceil(per_half_width);
         let between = |apart: usize| {
             let weight = |shift: usize| cell.abs_diff(shift.abs_diff(cell)) as f64 / cell as f64;
             sum(2 * cell, |shift| weight(shift) * self.at_difference((apart * cell + shift).abs_diff(cell)))

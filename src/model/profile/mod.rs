@@ -8,6 +8,7 @@ mod graph;
 mod lattice;
 mod random_graphs;
 mod recipe;
+mod resizing;
 mod rows;
 mod structure;
 

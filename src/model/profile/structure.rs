@@ -20,7 +20,7 @@ pub trait Structure {
 
     /// For a long, wide band: the [`Self::classes`] of its mean over cells of consecutive sites, and their length.
     /// Its top eigenvalue takes hundreds of products, on vectors that hardly vary within a cell.
-    fn cells(&self, _depth: usize) -> Option<(Classes<'_>, usize)> {
+    fn cells(&self, _depth: usize, _per_half_width: usize) -> Option<(Classes<'_>, usize)> {
         None
     }
 

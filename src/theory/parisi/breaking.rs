@@ -44,14 +44,14 @@ impl Breaking {
         progress: Progress<'_>,
     ) -> Result<Option<Self>> {
         let is_sketch = matches!(goal, Goal::Sketch(_));
-        let tall_count = blocks.max(if is_sketch { 6 } else { 12 });
+        let tall_count = blocks.max(if is_sketch || !is_affordable(grouping, 12) { 6 } else { 12 });
         let counts = [tall_count / 2, tall_count, 2 * tall_count, 4 * tall_count];
         let fine_steps = FINE_STEPS.min(reach(goal, 0.0).most);
         let mut tall: Option<Grouped> = None;
         let mut fine = vec![Reading::default()];
         let mut fine_error = 0.0;
         for (stage, count) in counts.into_iter().enumerate() {
-            let is_too_dear = is_sketch || count * grouping.cost() > MOST_FOR_GROUPING;
+            let is_too_dear = is_sketch || !is_affordable(grouping, count);
             if grouping.is_exact() && tall.is_some() || count > tall_count && is_too_dear {
                 break;
             }
@@ -121,11 +121,15 @@ impl Breaking {
     }
 }
 
+fn is_affordable(grouping: &Grouping, count: usize) -> bool {
+    grouping.cost() <= MOST_FOR_GROUPING / count
+}
+
 /// Steps are not spent on digits that the grouping has lost.
 fn reach(goal: Goal, slack: f64) -> Reach {
     match goal {
         Goal::Steps(steps) | Goal::Sketch(steps) => Reach::exactly(steps),
-        Goal::Limit if slack == 0.0 => Reach { fewest: 8, most: 10, tolerance: 5e-7 },
-        Goal::Limit => Reach { fewest: 4, most: 7, tolerance: (0.1 * slack).max(5e-7) },
+        Goal::Limit if slack == 0.0 => Reach { fewest: 8, most: 10, tolerance: 1e-6 },
+        Goal::Limit => Reach { fewest: 4, most: 7, tolerance: (0.1 * slack).max(1e-6) },
     }
 }

@@ -8,7 +8,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::functional::{Equations, Groups, Reading, Trial};
 use super::site::masses;
-use super::staircase::Staircase;
+use super::staircase::{Staircase, table};
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::sums::{dot, largest};
 
@@ -80,9 +80,9 @@ impl Correction {
         let mut damping = 0.0;
         for _ in 0..40 {
             let entry = |i: usize, j: usize| if i == j { damping - jacobian[(i, j)] } else { -jacobian[(i, j)] };
-            let factors = DMatrix::from_fn(count, count, entry).lu();
+            let factors = table(count, count, &entry).lu();
             yield_if_due(count * count * count / 3).await;
-            let mut moves = DMatrix::from_fn(count, staircase.x.len(), source);
+            let mut moves = table(count, staircase.x.len(), &source);
             if !factors.solve_mut(&mut moves) || !moves.as_slice().iter().all(|change| change.is_finite()) {
                 return None;
             }
@@ -131,7 +131,7 @@ impl Foothold {
             value: trial.reading().free_energy + foreseen,
             foreseen,
             gradient: (0..steps).map(|r| residual[count + r] + through_gaps(r, 0)).collect(),
-            hessian: DMatrix::from_fn(steps, steps, |r, s| jacobian[(count + r, count + s)] + through_gaps(r, s + 1)),
+            hessian: table(steps, steps, &|r, s| jacobian[(count + r, count + s)] + through_gaps(r, s + 1)),
             staircase: trial.staircase,
             correction,
         }
@@ -159,7 +159,7 @@ impl Foothold {
         let least_penalty = 0.02 * largest((0..steps).map(|r| self.gradient[r].abs() * masses[r].min(masses[r + 1])));
         let mut penalty = 0.0;
         for _ in 0..200 {
-            let matrix = DMatrix::from_fn(steps, steps, |r, s| self.hessian[(r, s)] + penalty * metric(r, s));
+            let matrix = table(steps, steps, &|r, s| self.hessian[(r, s)] + penalty * metric(r, s));
             if let Some(factors) = matrix.cholesky() {
                 let downhill = DVector::from_fn(steps, |r, _| -self.gradient[r]);
                 let of_x = factors.solve(&downhill).as_slice().to_vec();

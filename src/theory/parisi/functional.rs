@@ -10,7 +10,7 @@ use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
 use super::site::{Site, masses};
-use super::staircase::{LEAST_GAP, Staircase};
+use super::staircase::{LEAST_GAP, Staircase, table};
 use crate::model::classes::Classes;
 use crate::numeric::means::MeanTable;
 use crate::numeric::pace::yield_if_due;
@@ -68,17 +68,17 @@ impl Groups {
     /// t S times each row.
     pub fn times(&self, rows: &DMatrix<f64>) -> DMatrix<f64> {
         let entry = |r: usize, a: usize| sum(self.count(), |b| self.coupling[(b, a)] * rows[(r, b)]);
-        DMatrix::from_fn(rows.nrows(), self.count(), entry)
+        table(rows.nrows(), self.count(), &entry)
     }
 
-    pub fn mean(&self, of_group: impl Fn(usize) -> f64) -> f64 {
+    pub fn mean(&self, of_group: &dyn Fn(usize) -> f64) -> f64 {
         sum(self.count(), |a| self.shares[a] * of_group(a))
     }
 
     /// The same model, as Lemma 1's solver takes it.
     pub fn mean_field(&self) -> MeanField<'_> {
         let product = |v: &[f64], out: &mut [f64]| {
-            out.copy_from_slice(self.times(&DMatrix::from_fn(1, v.len(), |_, a| v[a])).as_slice());
+            out.copy_from_slice(self.times(&table(1, v.len(), &|_, a| v[a])).as_slice());
         };
         let of_groups = Classes::of_sites(self.count(), 2 * self.count() * self.count(), Box::new(product));
         let classes = Classes { n: 1, sizes: self.shares.clone(), spreads_rounding: false, ..of_groups };
@@ -104,23 +104,23 @@ impl Trial<'_> {
         let Self { groups, staircase, .. } = self;
         let k = staircase.steps();
         let row_sum = |a: usize| sum(groups.count(), |b| groups.coupling[(b, a)]);
-        let top = groups.mean(|a| (1.0 - self.overlaps[(k, a)]) * (row_sum(a) - self.variances[(k, a)]));
+        let top = groups.mean(&|a| (1.0 - self.overlaps[(k, a)]) * (row_sum(a) - self.variances[(k, a)]));
         let steps = sum(k, |r| staircase.x[r + 1] * self.rise_of_square(r + 1));
-        let free_energy = LN_2 + groups.mean(|a| self.sites[a].value) + (top - steps) / 4.0;
-        let top_square = groups.mean(|a| self.overlaps[(k, a)] * self.variances[(k, a)]);
-        let of_couplings = (groups.mean(row_sum) - top_square + steps) / 2.0;
-        let of_field = groups.h.abs() * groups.mean(|a| self.sites[a].spin);
+        let free_energy = LN_2 + groups.mean(&|a| self.sites[a].value) + (top - steps) / 4.0;
+        let top_square = groups.mean(&|a| self.overlaps[(k, a)] * self.variances[(k, a)]);
+        let of_couplings = (groups.mean(&row_sum) - top_square + steps) / 2.0;
+        let of_field = groups.h.abs() * groups.mean(&|a| self.sites[a].spin);
         Reading { free_energy, entropy: free_energy - of_couplings - of_field }
     }
 
     /// t <Q^r, Q^r> - t <Q^(r-1), Q^(r-1)>.
     fn rise_of_square(&self, r: usize) -> f64 {
-        self.groups.mean(|a| self.staircase.gaps[(r, a)] * (self.variances[(r, a)] + self.variances[(r - 1, a)]))
+        self.groups.mean(&|a| self.staircase.gaps[(r, a)] * (self.variances[(r, a)] + self.variances[(r - 1, a)]))
     }
 
     /// The derivative of P in x_r.
     fn slope(&self, r: usize) -> f64 {
-        self.groups.mean(|a| self.sites[a].slopes[r]) - self.rise_of_square(r) / 4.0
+        self.groups.mean(&|a| self.sites[a].slopes[r]) - self.rise_of_square(r) / 4.0
     }
 
     /// The gap that the walk gives back.
@@ -157,7 +157,7 @@ impl Trial<'_> {
         let groups = self.groups;
         let row = self.staircase.gaps.len() + r - 1;
         equations.residual[row] = self.slope(r);
-        self.add_by_exponents(row, &|s| groups.mean(|a| self.sites[a].slope_by_x(r, s)), equations);
+        self.add_by_exponents(row, &|s| groups.mean(&|a| self.sites[a].slope_by_x(r, s)), equations);
         for a in 0..groups.count() {
             let by_q = |s: usize| {
                 let sign = f64::from(s == r) - f64::from(s + 1 == r);
@@ -170,10 +170,10 @@ impl Trial<'_> {
     /// The change in P, to first order, when each gap grows by the fraction in `change`.
     pub fn change_along(&self, change: &[f64]) -> f64 {
         let Staircase { x, gaps } = &self.staircase;
-        let moves = DMatrix::from_fn(x.len(), gaps.ncols(), |r, a| gaps[(r, a)] * change[a * x.len() + r]);
+        let moves = table(x.len(), gaps.ncols(), &|r, a| gaps[(r, a)] * change[a * x.len() + r]);
         let moves = self.groups.times(&moves);
         let masses = masses(x);
-        self.groups.mean(|a| {
+        self.groups.mean(&|a| {
             let excess = |r: usize| self.overlaps[(r, a)] - self.sites[a].overlaps[r];
             sum(x.len(), |r| masses[r] * excess(r) * sum(r + 1, |s| moves[(s, a)])) / 2.0
         })

@@ -2,9 +2,8 @@
 //!
 //! The group whose traits scatter most is cut in two, again and again.
 
-use nalgebra::DMatrix;
-
 use super::functional::Groups;
+use super::staircase::table;
 use super::traits::{TRAITS, Traits};
 use crate::model::classes::Classes;
 use crate::numeric::pace::yield_if_due;
@@ -87,7 +86,7 @@ impl<'a, 'b> Grouping<'a, 'b> {
         let entry = |b: usize, a: usize| self.t * self.totals[a][b].max(0.0) / self.groups[a].sites;
         Groups {
             shares: self.groups.iter().map(|group| group.sites / self.classes.n as f64).collect(),
-            coupling: DMatrix::from_fn(self.count(), self.count(), entry),
+            coupling: table(self.count(), self.count(), &entry),
             h,
         }
     }

@@ -1,11 +1,9 @@
 //! The stationary values of P with 0, 1, 2, ... steps, each found from the one before, and their limit.
 
-use nalgebra::DMatrix;
-
 use super::Stairs;
 use super::descent::{Rung, descend};
 use super::functional::{Groups, Reading};
-use super::staircase::Staircase;
+use super::staircase::{Staircase, table};
 use crate::Result;
 use crate::numeric::pace::Progress;
 use crate::numeric::sums::largest;
@@ -47,7 +45,7 @@ impl Ladder {
             let mut point = FixedPoint::on(groups.mean_field()).await?;
             (point.by_class(|means| means.g).await, point.stability_on_classes(1e-9).await)
         };
-        let staircase = Staircase { x: vec![0.0], gaps: DMatrix::from_fn(1, overlaps.len(), |_, a| overlaps[a]) };
+        let staircase = Staircase { x: vec![0.0], gaps: table(1, overlaps.len(), &|_, a| overlaps[a]) };
         let reading = groups.at(staircase.clone()).await.reading();
         let instability = (stability - 1.0).max(0.0);
         Ok(Self { groups, instability, rungs: vec![Rung { staircase, reading }], remainder: None })
@@ -80,7 +78,7 @@ impl Ladder {
     pub fn stairs(&self, k: usize, group: Option<usize>) -> Stairs {
         let staircase = &self.rungs[k].staircase;
         let overlaps = staircase.overlaps();
-        let level = |r: usize| group.map_or_else(|| self.groups.mean(|a| overlaps[(r, a)]), |a| overlaps[(r, a)]);
+        let level = |r: usize| group.map_or_else(|| self.groups.mean(&|a| overlaps[(r, a)]), |a| overlaps[(r, a)]);
         Stairs { x: staircase.x[1..].to_vec(), overlaps: (0..=k).map(level).collect() }
     }
 
@@ -132,7 +130,7 @@ impl Ladder {
         // Cutting a step in two always lowers P, by about the cube of its height.
         let variance_gaps = self.groups.times(&staircase.gaps);
         let cube =
-            |r: usize| self.groups.mean(|a| variance_gaps[(r, a)] * variance_gaps[(r, a)] * staircase.gaps[(r, a)]);
+            |r: usize| self.groups.mean(&|a| variance_gaps[(r, a)] * variance_gaps[(r, a)] * staircase.gaps[(r, a)]);
         let tallest = (1..=self.steps()).fold(1, |tallest, r| if cube(r) > cube(tallest) { r } else { tallest });
         let mut starts = if self.steps() == 1 { Vec::new() } else { vec![staircase.refined()] };
         starts.push(staircase.split(tallest));
@@ -149,11 +147,11 @@ impl Ladder {
             let overlap = overlaps[(0, a)];
             if r == 0 { 0.4 * overlap } else { 0.6 * overlap + (0.3 * overlap).min(0.5 * (1.0 - overlap)) }
         };
-        let mut staircase = Staircase { x: vec![0.0, x], gaps: DMatrix::from_fn(2, overlaps.ncols(), gap) };
+        let mut staircase = Staircase { x: vec![0.0, x], gaps: table(2, overlaps.ncols(), &gap) };
         // The plain iteration soon closes the gaps of groups that are far from unstable.
         for _ in 0..4 {
             let trial = self.groups.at(staircase.clone()).await;
-            staircase.gaps = DMatrix::from_fn(2, overlaps.ncols(), |r, a| trial.image(r, a));
+            staircase.gaps = table(2, overlaps.ncols(), &|r, a| trial.image(r, a));
         }
         staircase
     }

@@ -11,6 +11,7 @@ mod grouping;
 mod ladder;
 mod site;
 mod staircase;
+mod stairs;
 mod stencil;
 mod traits;
 mod walk;
@@ -18,18 +19,24 @@ mod walk;
 use serde::{Deserialize, Serialize};
 
 pub use functional::Reading;
+pub use stairs::Stairs;
 
 use super::claim::{Claim, Regime, Standing};
 use super::fixed_point::FixedPoint;
+use super::mean_field::MeanField;
 use crate::error::{Error, Result, refuse};
 use crate::model::cost::{Cost, Size, Work};
 use crate::model::limits::STRONGEST_FOR_PARISI;
 use crate::model::{Model, ModelRecipe};
+use crate::numeric::gaussian::log_cosh;
 use crate::numeric::pace::Progress;
 use breaking::Breaking;
 use grouping::Grouping;
 
 pub const MOST_STEPS: usize = 12;
+/// A very wide band is first averaged over cells of sites, to this many half-widths from its ends.
+const CELLS_PER_HALF_WIDTH: usize = 4096;
+const CELLS_DEPTH: usize = 16;
 /// That of Theorem 2's value.
 const LEAST_ERROR: f64 = 1e-10;
 
@@ -40,14 +47,6 @@ pub enum Goal {
     Limit,
     /// The limit and up to this many steps, roughly and quickly, as for a point of a curve.
     Sketch(usize),
-}
-
-/// A law of the overlap: it is `overlaps[r]` with the probability x_(r+1) - x_r, where x_0 = 0 and x_(k+1) = 1.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Stairs {
-    /// x_1 to x_k.
-    pub x: Vec<f64>,
-    pub overlaps: Vec<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -99,10 +98,19 @@ fn check(model: &Model) -> Result<f64> {
     Ok(h)
 }
 
+/// (1/n) log E Z in the field h, as K grows. By Jensen's inequality it lies above the free energy.
+pub fn annealed(model: &Model, h: f64) -> Reading {
+    let classes = model.profile().classes(1);
+    let of_couplings = model.t() * classes.mean(|a| classes.row_sums[a]) / 4.0;
+    let of_free_spins = std::f64::consts::LN_2 + log_cosh(h);
+    Reading { free_energy: of_free_spins + of_couplings, entropy: of_free_spins - h * libm::tanh(h) - of_couplings }
+}
+
 pub async fn parisi(model: &Model, goal: Goal, progress: Progress<'_>) -> Result<Parisi> {
     let h = check(model)?;
     let mut point = FixedPoint::find(model).await?;
-    let symmetric = Reading { free_energy: point.free_energy().await, entropy: point.entropy().await };
+    let free_energy = point.free_energy().await;
+    let symmetric = Reading { free_energy, entropy: free_energy + point.energy().await };
     let claim = Claim::at(model, &mut point).await;
     let overlaps = point.by_class(|means| means.g).await;
     let flat = |overlap: f64| Stairs { x: Vec::new(), overlaps: vec![overlap] };
@@ -129,6 +137,11 @@ pub async fn parisi(model: &Model, goal: Goal, progress: Progress<'_>) -> Result
         );
     }
     progress(0.1);
+    let cells = model.profile().structure().and_then(|band| band.cells(CELLS_DEPTH, CELLS_PER_HALF_WIDTH));
+    let cell_error = if cells.is_some() { 0.5 / CELLS_PER_HALF_WIDTH as f64 } else { 0.0 };
+    if let Some((classes, _)) = cells {
+        point = FixedPoint::on(MeanField { classes, t, fields: point.sites.fields.clone() }).await?;
+    }
     let traits = traits::traits(&mut point).await;
     let mut grouping = Grouping::new(&mut point.sites.classes, t, traits);
     let Some(breaking) = Breaking::find(&mut grouping, h, goal, answer.blocks.len(), progress).await? else {
@@ -136,7 +149,7 @@ pub async fn parisi(model: &Model, goal: Goal, progress: Progress<'_>) -> Result
     };
     let (change, error) = breaking.change_at(goal);
     answer.reading = symmetric.plus(1.0, change);
-    answer.error += error;
+    answer.error += error + cell_error * change.free_energy.abs();
     for k in 1..=breaking.steps() {
         answer.ladder.push(symmetric.plus(1.0, breaking.change(k)));
         answer.stairs.push(breaking.stairs(k));

@@ -6,9 +6,9 @@
 //! derivative, which differences would give slower and, near the threshold, with too few digits.
 
 use nalgebra::DMatrix;
+use wide::f64x2;
 
 use super::walk::{Curve, Level, Parity, Walk};
-use crate::numeric::sums::dot;
 
 pub struct Site {
     pub value: f64,
@@ -54,14 +54,14 @@ impl Site {
 
     fn add_overlap(&mut self, r: usize, Level { phi, curvature, law, .. }: &Level, changes: &mut Vec<Curve>) {
         let m = &phi.slope;
-        self.overlaps[r] = dot([law, m, m]);
-        self.softness[r] = dot([law, curvature, curvature]);
+        self.overlaps[r] = mean_product(law, m, m);
+        self.softness[r] = mean_product(law, curvature, curvature);
         changes.push(Curve {
             value: m.iter().map(|m| m * m).collect(),
             slope: m.iter().zip(curvature).map(|(m, curvature)| 2.0 * m * curvature).collect(),
         });
         for (other, change) in changes.iter().enumerate() {
-            self.interactions[(changes.len() - 1, other)] += 2.0 * dot([law, m, &change.slope]);
+            self.interactions[(changes.len() - 1, other)] += 2.0 * mean_product(law, m, &change.slope);
         }
     }
 
@@ -86,14 +86,14 @@ impl Site {
             value[j] -= (below.phi.value[j] + level.rise) / step.x;
             slope[j] -= below.phi.slope[j] / step.x;
         }
-        self.slopes[r] = dot([&below.law, value]);
+        self.slopes[r] = below.law.iter().zip(&*value).map(|(mass, value)| mass * value).sum();
         self.interactions[(own, own)] -= 2.0 * self.slopes[r] / step.x;
     }
 
     fn add_products(&mut self, factor: f64, law: &[f64], changes: &[Curve]) {
         for (i, first) in changes.iter().enumerate() {
             for (j, second) in changes[..=i].iter().enumerate() {
-                self.interactions[(i, j)] += factor * dot([law, &first.value, &second.value]);
+                self.interactions[(i, j)] += factor * mean_product(law, &first.value, &second.value);
             }
         }
     }
@@ -131,6 +131,20 @@ impl Site {
     pub fn slope_by_x(&self, r: usize, s: usize) -> f64 {
         self.interaction(self.place_of_x(r), self.place_of_x(s))
     }
+}
+
+/// The lists are so short that [`crate::numeric::sums::dot`] would spend its time on setting up.
+#[inline(never)]
+fn mean_product(law: &[f64], first: &[f64], second: &[f64]) -> f64 {
+    let (masses, odd_one) = law.as_chunks::<2>();
+    let firsts = &first.as_chunks::<2>().0[..masses.len()];
+    let seconds = &second.as_chunks::<2>().0[..masses.len()];
+    let mut sums = f64x2::ZERO;
+    for i in 0..masses.len() {
+        sums += f64x2::from_array(masses[i]) * f64x2::from_array(firsts[i]) * f64x2::from_array(seconds[i]);
+    }
+    let [even, odd] = sums.to_array();
+    even + odd + odd_one.first().map_or(0.0, |mass| mass * first[law.len() - 1] * second[law.len() - 1])
 }
 
 /// The probability x_(r+1) - x_r of each level, where x_(k+1) = 1.

@@ -70,7 +70,7 @@ impl Staircase {
             _ if s > r + 1 => self.gaps[(s - 1, a)],
             _ => self.gaps[(r, a)] / 2.0,
         };
-        Self { gaps: DMatrix::from_fn(x.len(), self.gaps.ncols(), gap), x }
+        Self { gaps: table(x.len(), self.gaps.ncols(), &gap), x }
     }
 
     /// The same shape with one step more. It needs two steps to tell a shape.
@@ -95,6 +95,11 @@ impl Staircase {
         x[k + 1] = x[k + 1].min((1.0 + self.x[k]) / 2.0);
         Self { x, gaps }
     }
+}
+
+/// `DMatrix::from_fn`, compiled once and not for each closure.
+pub fn table(rows: usize, columns: usize, entry: &dyn Fn(usize, usize) -> f64) -> DMatrix<f64> {
+    DMatrix::from_fn(rows, columns, entry)
 }
 
 /// Joins the values at 0, 1, 2, ... by straight lines, which go on past both ends.

@@ -10,7 +10,10 @@ use crate::numeric::sums::at_least;
 use crate::theory::fixed_point::FixedPoint;
 
 /// From far above the root, these leave the shape of d, which is all that is needed.
-const ITERATIONS: usize = 12;
+const MOST_ITERATIONS: usize = 12;
+/// A large graph gets fewer, down to this many, so that they fit in so many nanoseconds.
+const FEWEST_ITERATIONS: usize = 3;
+const TIME: usize = 200_000_000;
 
 pub const TRAITS: usize = 4;
 pub type Traits = [f32; TRAITS];
@@ -24,11 +27,12 @@ pub async fn traits(point: &mut FixedPoint<'_>) -> Vec<Traits> {
     let mut gaps = q.clone();
     let mut losses = vec![0.0; q.len()];
     let product = classes.rough_product.as_mut().unwrap_or(&mut classes.product);
-    for _ in 0..ITERATIONS {
+    let cost = classes.cost + 5 * q.len();
+    for _ in 0..(TIME / cost).clamp(FEWEST_ITERATIONS, MOST_ITERATIONS) {
         (0..q.len()).for_each(|a| losses[a] = responses[a].loss(gaps[a]));
         product(&losses, &mut gaps);
         gaps.iter_mut().for_each(|gap| *gap = at_least(sites.t * *gap, 0.0));
-        yield_if_due(classes.cost + 5 * q.len()).await;
+        yield_if_due(cost).await;
     }
     // The top steps come from the neighbours that have still to freeze.
     let unfrozen: Vec<f64> = losses.iter().zip(&responses).map(|(loss, response)| loss * response.free).collect();

@@ -44,7 +44,14 @@ pub struct Component {
 }
 
 impl Component {
-    pub async fn run(&self, sweeps: usize, mut draws: Draws, progress: Progress<'_>) -> Result<Totals> {
+    /// `watch` sees the chains after each sweep of the measurement.
+    pub async fn run(
+        &self,
+        sweeps: usize,
+        mut draws: Draws,
+        watch: &mut dyn FnMut(&Chains),
+        progress: Progress<'_>,
+    ) -> Result<Totals> {
         let bath = &self.bath;
         let is_tempered = self.rungs.len() > 1;
         let stages @ Stages { annealing, settling, half_measurement } = Stages::new(sweeps, is_tempered);
@@ -60,6 +67,9 @@ impl Component {
         for (stage, length) in [settling, half_measurement, half_measurement].into_iter().enumerate() {
             for _ in 0..length {
                 ladder.sweep(&mut tallies).await;
+                if stage > 0 {
+                    watch(ladder.coldest());
+                }
                 report(annealing + ladder.sweeps());
             }
             tallies.end_stage(stage == 0);

@@ -8,6 +8,7 @@ mod chains;
 mod clusters;
 mod component;
 pub(super) mod heat_bath;
+mod overlaps;
 mod round;
 mod tally;
 mod tempering;
@@ -24,6 +25,7 @@ use crate::numeric::gaussian::log_cosh;
 use crate::numeric::pace::Progress;
 use crate::numeric::statistics::Estimate;
 use annealing::LogZ;
+pub use overlaps::{Overlaps, overlaps};
 pub use round::{Findings, Round};
 
 /// The error of tanh in f32, which no number of sweeps removes.

@@ -142,7 +142,7 @@ impl Round {
             for group in self.groups(share) {
                 let progress =
                     |fraction: f64| progress(((group - groups.start) as f64 + fraction) / groups.len() as f64);
-                add(&mut of_share, component.run(sweeps, stream(group + 1), &progress).await?);
+                add(&mut of_share, component.run(sweeps, stream(group + 1), &mut |_| (), &progress).await?);
             }
             of_share.into_iter().for_each(|totals| add(&mut all, totals));
         }

@@ -1,25 +1,24 @@
-//! `free-energy`: Theorem 2's F against t, with the regimes shaded and Corollary 3 for comparison.
+//! `free-energy`: F against t, by Theorem 2 and past the threshold by Parisi's formula, with the regimes shaded and
+//! Corollary 3 for comparison.
 
-use serde::{Deserialize, Serialize};
-
+use super::free_energy_tasks::{Along, Here, LogZPerSite, OwnFreeEnergy, Point, Solved, Threshold};
 use crate::figure::text::{fixed, number};
 use crate::figure::{Axis, Figure, Ink, Series, Style};
-use crate::model::cost::{Cost, Work};
+use crate::model::ModelRecipe;
 use crate::model::limits::LARGEST_T;
-use crate::model::{Disorder, Model, ModelRecipe};
 use crate::numeric::statistics::Estimate;
 use crate::record::Word;
 use crate::settings::parameters;
-use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
-use crate::theory::claim::{Claim, Obstacle, Regime};
-use crate::theory::fixed_point::FixedPoint;
-use crate::theory::stability::{TOLERANCE, threshold};
+use crate::tasks::{Outcomes, Tasks, Ticket};
+use crate::theory::claim::{Obstacle, Regime, Standing};
+use crate::theory::parisi::Goal;
+use crate::truth::Origin;
 use crate::truth::monte_carlo::Budget;
-use crate::truth::{Origin, Route};
-use crate::views::averages::{measured, with_error};
-use crate::views::claims::tone;
+use crate::views::averages::{measured, to_sure_digits, with_error};
+use crate::views::claims::{claimed, standing_help, standing_label, tone};
+use crate::views::gains::{Gain, Gains};
 use crate::views::view::View;
-use crate::views::{Report, Stretch, Tone};
+use crate::views::{Report, Stretch, Tone, Value};
 use crate::{Law, Result};
 
 /// Intervals along the curve.
@@ -27,130 +26,13 @@ const INTERVALS: usize = 32;
 /// The curve is first drawn through every so many points. Workers then fill it in, in this many parts.
 const COARSE_STRIDE: usize = 8;
 const FINE_PARTS: usize = 3;
+/// Parisi's formula is solved at every so many points, since it differs from Theorem 2's little and smoothly.
+const PARISI_STRIDE: usize = 2;
 
 parameters! {
     pub struct Settings {
         model: ModelRecipe = super::model,
         seed: u32 = super::UNSEEN_SEED,
-    }
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Point {
-    t: f64,
-    free_energy: f64,
-    /// Corollary 3's value, or NaN if the fields differ.
-    corollary: f64,
-}
-
-impl Point {
-    async fn of(model: &Model, fixed_point: &FixedPoint<'_>) -> Result<Self> {
-        let corollary = match model.fields().even() {
-            Some(h) => FixedPoint::doubly_stochastic(model.t(), h).await?.free_energy().await,
-            None => f64::NAN,
-        };
-        Ok(Self { t: model.t(), free_energy: fixed_point.free_energy().await, corollary })
-    }
-}
-
-/// The model at its own t.
-#[derive(Serialize)]
-struct Here(ModelRecipe);
-
-#[derive(Serialize, Deserialize)]
-struct Solved {
-    point: Point,
-    stability: f64,
-    claim: Claim,
-}
-
-impl Task for Here {
-    type Outcome = Solved;
-
-    fn cost(&self) -> Cost {
-        self.0.size().cost(Work::Solve { points: 1 })
-    }
-
-    async fn run(&self, _: &Reporter) -> Result<Solved> {
-        let model = self.0.shared().await?;
-        let mut fixed_point = FixedPoint::find(&model).await?;
-        let point = Point::of(&model, &fixed_point).await?;
-        let stability = fixed_point.stability(model.profile(), TOLERANCE).await;
-        Ok(Solved { point, stability, claim: Claim::knowing(&model, stability) })
-    }
-}
-
-/// The model at other values of t.
-#[derive(Serialize)]
-struct Along {
-    model: ModelRecipe,
-    couplings: Vec<f64>,
-}
-
-impl Task for Along {
-    type Outcome = Vec<Point>;
-
-    fn cost(&self) -> Cost {
-        self.model.size().cost(Work::Solve { points: self.couplings.len() })
-    }
-
-    async fn run(&self, reporter: &Reporter) -> Result<Vec<Point>> {
-        let model = self.model.shared().await?;
-        let mut points = Vec::new();
-        for &t in &self.couplings {
-            let model = model.at(t)?;
-            points.push(Point::of(&model, &FixedPoint::find(&model).await?).await?);
-            reporter.progress.set(points.len() as f64 / self.couplings.len() as f64);
-        }
-        Ok(points)
-    }
-}
-
-/// Where the stability number reaches 1, which is infinite if that is past `end`.
-#[derive(Serialize)]
-struct Threshold {
-    model: ModelRecipe,
-    end: f64,
-}
-
-impl Task for Threshold {
-    type Outcome = f64;
-
-    fn cost(&self) -> Cost {
-        self.model.size().cost(Work::Solve { points: 8 })
-    }
-
-    async fn run(&self, _: &Reporter) -> Result<f64> {
-        Ok(threshold(&self.model.shared().await?, self.end).await?.unwrap_or(f64::INFINITY))
-    }
-}
-
-/// For given couplings, whose own free energy the formula does not give.
-#[derive(Serialize)]
-struct OwnFreeEnergy {
-    model: ModelRecipe,
-    budget: Budget,
-}
-
-#[derive(Serialize, Deserialize)]
-struct LogZPerSite {
-    estimate: Estimate,
-    origin: Origin,
-}
-
-impl Task for OwnFreeEnergy {
-    type Outcome = LogZPerSite;
-
-    fn cost(&self) -> Cost {
-        self.model.size().cost(self.budget.work())
-    }
-
-    async fn run(&self, reporter: &Reporter) -> Result<LogZPerSite> {
-        let model = self.model.shared().await?;
-        let sample = model.sample(Disorder::new(self.budget.seed, 0));
-        let truth =
-            Route::choose(&model, self.budget).await.follow(sample, &|done| reporter.progress.set(done)).await?;
-        Ok(LogZPerSite { estimate: truth.log_z.times(1.0 / model.n() as f64), origin: truth.origin })
     }
 }
 
@@ -163,6 +45,9 @@ pub struct FreeEnergyView {
     fine: Vec<Ticket<Vec<Point>>>,
     threshold: Ticket<f64>,
     own: Option<Ticket<LogZPerSite>>,
+    /// At the model's t, and along the curve. Given couplings have neither.
+    gain: Option<Ticket<Vec<Gain>>>,
+    gains: Option<Ticket<Vec<Gain>>>,
 }
 
 impl View for FreeEnergyView {
@@ -184,6 +69,10 @@ impl View for FreeEnergyView {
         let fine_part =
             |part: usize| along(&|k| !k.is_multiple_of(COARSE_STRIDE) && k * FINE_PARTS / INTERVALS == part);
         let budget = Budget { seed, chains: 16, sweeps: 1000 };
+        let is_random = !model.profile.is_given();
+        let gain = Gains { model: any_t.clone(), couplings: vec![model.t], goal: Goal::Limit };
+        let couplings = along(&|k| k.is_multiple_of(PARISI_STRIDE)).couplings;
+        let gains = Gains { model: any_t.clone(), couplings, goal: Goal::Sketch(3) };
         Ok(Self {
             end,
             here: tasks.add(Here(model.clone())),
@@ -191,6 +80,8 @@ impl View for FreeEnergyView {
             threshold: tasks.add(Threshold { model: any_t.clone(), end }),
             fine: (0..FINE_PARTS).map(|part| tasks.add(fine_part(part))).collect(),
             own: model.profile.is_given().then(|| tasks.add(OwnFreeEnergy { model: model.clone(), budget })),
+            gain: is_random.then(|| tasks.add_in_round(1, gain)),
+            gains: is_random.then(|| tasks.add_in_round(1, gains)),
             model,
         })
     }
@@ -205,7 +96,8 @@ impl View for FreeEnergyView {
             curve.insert(curve.partition_point(|other| other.t < point.t), point);
         }
         let own = self.own.as_ref().and_then(|own| lead_with_own(report, outcomes.get(own)));
-        self.describe(report, &solved);
+        let gain = self.gain.as_ref().and_then(|gain| outcomes.get(gain)?.pop());
+        let best = self.describe(report, &solved, gain);
 
         let corollary = curve.iter().map(|point| (point.t, point.corollary)).filter(|(_, value)| value.is_finite());
         figure.series.push(Series::new("rows summing to 1", Style::Backdrop, Ink::Muted, corollary).faded(0.28));
@@ -215,9 +107,11 @@ impl View for FreeEnergyView {
             let threshold = outcomes.get(&self.threshold);
             report.number("provenBelow", solved.claim.proven_below);
             report.number("stabilityThreshold", threshold.unwrap_or(f64::NAN));
-            figure = self.with_regimes(figure, &curve, &solved.claim, threshold, report);
+            figure = self.with_regimes(figure, &curve, &solved, threshold, report);
+            let gains = self.gains.as_ref().and_then(|gains| outcomes.get(gains)).unwrap_or_default();
+            figure.series.extend(threshold.map(|threshold| self.parisi(&curve, &gains, threshold, solved.standing)));
         }
-        let here = [(solved.point.t, solved.point.free_energy)];
+        let here = [(solved.point.t, best.unwrap_or(solved.point.free_energy))];
         figure.series.push(Series::new("this model", Style::Here, Ink::Blue, here).listed(false));
         figure.series.extend(own.map(|own| measured("these couplings", Style::Here, Ink::Red, &[(self.model.t, own)])));
         report.figures.push(figure);
@@ -225,21 +119,17 @@ impl View for FreeEnergyView {
 }
 
 impl FreeEnergyView {
-    fn describe(&self, report: &mut Report, Solved { point, stability, claim }: &Solved) {
+    /// Gives the best value known of the free energy, if there is one yet.
+    fn describe(&self, report: &mut Report, solved: &Solved, gain: Option<Gain>) -> Option<f64> {
+        let Solved { point, stability, claim, standing } = solved;
         report.number("freeEnergy", point.free_energy);
         report.number("finiteSize", claim.finite_size);
         report.number("corollary", point.corollary);
         report.number("stability", *stability);
-        let name = if claim.regime == Regime::Given { "a random $W$ of these variances: $F$" } else { "$F$" };
-        report.readout(
-            format!("{name} = {}", fixed(point.free_energy, 6)),
-            "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.",
-        );
-        report.regime(claim);
-        report.readout(
-            format!("finite size ≈ {}", number(claim.finite_size, 1)),
-            "Roughly how far F lies above the free energy of this finite model, at high temperature and small h. It is not a bound.",
-        );
+        let best = match claim.regime {
+            Regime::Unstable => lead_with_parisi(report, solved, gain),
+            _ => lead_with_theorem_2(report, solved),
+        };
         report.readout(
             format!("stability $λ$ = {}", fixed(*stability, 4)),
             "The factor by which AMP's squared step shrinks at large K. For SK, 1 is the de Almeida-Thouless line.",
@@ -248,23 +138,25 @@ impl FreeEnergyView {
             (Regime::Proven, _) => "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows.",
             (Regime::Stable, Some(Obstacle::NotGaussian)) => "The formula is stable here, but the paper proves it only for Gaussian couplings.",
             (Regime::Stable, Some(Obstacle::UnevenFields)) => "The formula is stable here, but the paper proves it only for one field on all sites.",
+            (Regime::Stable, _) if standing.is_proved() => "The paper proves nothing past $t C_{row}$ = log 2. But for this profile Parisi's formula is a theorem, and here it gives the same value.",
             (Regime::Stable, _) => "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.",
             (Regime::Sparse, _) => "The formula is a limit of many neighbours. With this few, the true free energy can be visibly lower.",
-            (Regime::Unstable, _) => "Past the stability threshold, the formula is not the free energy.",
+            (Regime::Unstable, _) => "Past the stability threshold, Theorem 2's formula is not the free energy. Parisi's takes over, as the chapter “Beyond the paper” explains.",
             (Regime::Given, _) => "The curve is the formula for a random $W$ of these variances. It says nothing about the given couplings.",
         });
         if point.corollary.is_finite() {
             report.note("The grey band is Corollary 3: the formula when every row of $S$ sums to 1.");
         }
-        if point.t > 0.0 && claim.regime != Regime::Given {
+        if let Some(best) = best.filter(|_| point.t > 0.0) {
             let in_units = |value: f64| number(value / point.t.sqrt(), 4);
             let temperature = in_units(1.0);
             let field = in_units(self.model.h);
-            let energy = in_units(-point.free_energy);
+            let energy = in_units(-best);
             report.note(format!(
                 "For physicists, $T$\u{a0}=\u{a0}{temperature}, $H$\u{a0}=\u{a0}{field} and $f$\u{a0}=\u{a0}{energy}."
             ));
         }
+        best
     }
 
     /// `threshold` is `None` until it is known.
@@ -272,14 +164,15 @@ impl FreeEnergyView {
         &self,
         mut figure: Figure,
         curve: &[Point],
-        claim: &Claim,
+        Solved { claim, standing, .. }: &Solved,
         threshold: Option<f64>,
         report: &mut Report,
     ) -> Figure {
         let unstable_from = threshold.unwrap_or(self.end);
+        let proved_below = if standing.is_proved() { unstable_from } else { claim.proven_below };
         figure.series.extend([
-            self.piece(curve, "proved", Style::Line, 0.0, claim.proven_below),
-            self.piece(curve, "not proved", Style::Dashed, claim.proven_below, unstable_from),
+            self.piece(curve, "proved", Style::Line, 0.0, proved_below),
+            self.piece(curve, "not proved", Style::Dashed, proved_below, unstable_from),
             self.piece(curve, "not the free energy", Style::Dotted, unstable_from, self.end),
         ]);
         let mut regimes = vec![(Regime::Proven, Ink::Green, 0.0..claim.proven_below)];
@@ -298,14 +191,77 @@ impl FreeEnergyView {
     /// The part of the curve in `from..=to`, with its two ends interpolated.
     fn piece(&self, curve: &[Point], label: &str, style: Style, from: f64, to: f64) -> Series {
         let to = to.min(self.end);
-        let at = |t: f64| {
-            let k = curve.partition_point(|point| point.t < t).clamp(1, curve.len() - 1);
-            let [before, after] = [curve[k - 1], curve[k]];
-            (t, before.free_energy + (after.free_energy - before.free_energy) * (t - before.t) / (after.t - before.t))
-        };
+        let points: Vec<(f64, f64)> = curve.iter().map(|point| (point.t, point.free_energy)).collect();
         let inside = curve.iter().map(|point| point.t).filter(|&t| from < t && t < to);
-        Series::new(label, style, Ink::Blue, [from].into_iter().chain(inside).chain([to]).filter(|_| from < to).map(at))
+        let couplings = [from].into_iter().chain(inside).chain([to]).filter(|_| from < to);
+        Series::new(label, style, Ink::Blue, couplings.map(|t| (t, between(&points, t))))
     }
+
+    /// From the threshold on, as far as its gains have been found without a break.
+    fn parisi(&self, curve: &[Point], gains: &[Gain], threshold: f64, standing: Standing) -> Series {
+        let past = gains.iter().filter(|gain| gain.t > threshold);
+        let found = past.map_while(|gain| Some((gain.t, gain.found.as_ref().ok()?.value)));
+        let known: Vec<(f64, f64)> = [(threshold, 0.0)].into_iter().chain(found).collect();
+        let label = if standing.is_proved() { "Parisi, proved" } else { "Parisi, predicted" };
+        let mut series = self.piece(curve, label, claimed(standing.is_proved()), threshold, known[known.len() - 1].0);
+        series.points.iter_mut().for_each(|(t, free_energy)| *free_energy -= between(&known, *t));
+        Series { ink: Ink::Purple, ..series }
+    }
+}
+
+/// On the straight lines through two points or more.
+fn between(points: &[(f64, f64)], x: f64) -> f64 {
+    let k = points.partition_point(|point| point.0 < x).clamp(1, points.len() - 1);
+    let [before, after] = [points[k - 1], points[k]];
+    before.1 + (after.1 - before.1) * (x - before.0) / (after.0 - before.0)
+}
+
+fn record_best(report: &mut Report, best: Estimate, standing: Standing) -> f64 {
+    report.estimate("bestFreeEnergy", best);
+    report.value("standing", Value::Text(standing.name()));
+    best.value
+}
+
+fn lead_with_theorem_2(report: &mut Report, Solved { point, claim, standing, .. }: &Solved) -> Option<f64> {
+    let value = fixed(point.free_energy, 6);
+    let text = match claim.regime {
+        Regime::Given => format!("a random $W$ of these variances: $F$ = {value}"),
+        Regime::Proven => format!("$F$ = {value}"),
+        _ => format!("$F$ = {value} ({})", if standing.is_proved() { "theorem" } else { "prediction" }),
+    };
+    report.readout(text, "Theorem 2's value of (1/n) E log Z, computed to 10 decimal places.");
+    report.regime(claim);
+    report.readout(
+        format!("finite size ≈ {}", number(claim.finite_size, 1)),
+        "Roughly how far F lies above the free energy of this finite model, at high temperature and small h. It is not a bound.",
+    );
+    let standing = if claim.is_proven() { Standing::Paper } else { *standing };
+    let best = Estimate { value: point.free_energy, error: 1e-10 };
+    (claim.regime != Regime::Given).then(|| record_best(report, best, standing))
+}
+
+fn lead_with_parisi(report: &mut Report, solved: &Solved, gain: Option<Gain>) -> Option<f64> {
+    let Solved { point, claim, standing, .. } = solved;
+    let mut best = None;
+    match gain.map(|gain| gain.found) {
+        None => report.readout("$F$ = …", "Parisi's formula is being solved."),
+        Some(Err(reason)) => {
+            report.readout("$F$ is not known", "Parisi's formula is not solved for this model.");
+            report.note(format!("There is no value past the threshold: {reason}."));
+        }
+        Some(Ok(gain)) => {
+            let value = point.free_energy - gain.value;
+            let text = format!("$F$ = {} (Parisi’s {})", to_sure_digits(value, gain.error), standing_label(*standing));
+            report.readout(text, standing_help(*standing));
+            best = Some(record_best(report, Estimate { value, ..gain }, *standing));
+        }
+    }
+    report.regime(claim);
+    report.readout(
+        format!("Theorem 2’s formula: {}", fixed(point.free_energy, 6)),
+        "The replica-symmetric value. Past the stability threshold it lies above the free energy.",
+    );
+    best
 }
 
 fn lead_with_own(report: &mut Report, own: Option<LogZPerSite>) -> Option<Estimate> {

@@ -3,6 +3,7 @@
 pub mod amp;
 pub mod fixed_point;
 pub mod free_energy;
+mod free_energy_tasks;
 pub mod profile;
 mod sites;
 

@@ -7,26 +7,33 @@ use crate::experiments::average::Curve;
 use crate::experiments::family::Family;
 use crate::experiments::gap::{Estimators, Gap, Gaps};
 use crate::experiments::truths::SWEEPS;
-use crate::figure::{Axis, Figure, Ink, Series, Style};
+use crate::figure::text::number;
+use crate::figure::{Axis, Figure, Ink, Series, Style, spaced};
 use crate::model::ModelRecipe;
 use crate::model::cost::Cost;
 use crate::model::profile::Recipe;
+use crate::numeric::statistics::{Estimate, PowerLaw};
 use crate::record::Word;
 use crate::settings::model::{Conditions, SEED};
 use crate::settings::parameters;
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::theory::fluctuations::predicted_gap;
+use crate::theory::parisi::Goal;
 use crate::views::Report;
 use crate::views::averages::{PROVED_SLOPES, SAMPLES, line, slope_line};
-use crate::views::claims::{Verdict, uncoupled, unless};
+use crate::views::claims::{Verdict, claimed, uncoupled, unless};
 use crate::views::family::{ChosenFamily, Members};
 use crate::views::findings::{findings_of, trusted};
+use crate::views::gains::{Gain, Gains};
 use crate::views::methods::BAND_LENGTH;
 use crate::views::view::View;
 use crate::{Law, Result};
 
 /// The heuristic takes n^3 steps on any profile but an open band.
 const MOST_SITES_OF_HEURISTIC: usize = 512;
+
+/// The K at which the axis ends past the threshold.
+const FARTHEST: usize = 2048;
 
 struct Panel<'a> {
     /// In `values`.
@@ -79,6 +86,10 @@ struct PlannedPanel {
     neighbours: Vec<usize>,
     gaps: Curve<Gaps>,
     heuristics: Vec<Ticket<Option<f64>>>,
+    /// What Parisi's formula leaves of the gap as K grows.
+    floor: Ticket<Vec<Gain>>,
+    /// Whether that is a theorem.
+    is_proved: bool,
 }
 
 pub struct FreeEnergyGap {
@@ -125,7 +136,11 @@ impl View for FreeEnergyGap {
             let measured = unless(uncoupled(conditions.t), neighbours);
             let model = |k: usize| conditions.on(profile(k));
             let gap = |k: usize| Gap { model: model(k), estimators: Estimators::Both, sweeps: SWEEPS };
+            let widest = model(neighbours[neighbours.len() - 1]);
+            let floor = Gains { model: widest, couplings: vec![conditions.t], goal: Goal::Sketch(3) };
             PlannedPanel {
+                floor: tasks.add_in_round(1, floor),
+                is_proved: name == "sk" && conditions.law == Law::Gaussian,
                 name,
                 label,
                 neighbours: neighbours.to_vec(),
@@ -150,6 +165,9 @@ impl View for FreeEnergyGap {
         });
         if is_proven {
             report.note(PROVED_SLOPES);
+        }
+        if self.panels.iter().any(|panel| panel.floor(outcomes).is_some()) {
+            report.note("Past the threshold the gap does not vanish: it falls to the difference between this formula and Parisi's. For SK with Gaussian couplings that is a theorem, and no $n$ has a smaller gap. The fit is then that floor plus a power of $K$, and past the points it is only a guess.");
         }
         report.offer_explore(self.members.explored(), "gap");
         report.blank_if(uncoupled(self.conditions.t));
@@ -179,6 +197,26 @@ impl PlannedPanel {
         }
     }
 
+    /// `None` below the threshold.
+    fn floor(&self, outcomes: Outcomes) -> Option<Estimate> {
+        outcomes.get(&self.floor)?.pop()?.found.ok().filter(|floor| floor.value > floor.error)
+    }
+
+    /// Lengthens the axis, since the points are still far above the floor.
+    fn add_floor(&self, figure: &mut Figure, floor: f64, gaps: &[(f64, Estimate)]) {
+        let first = self.neighbours[0];
+        figure.x = Axis::sizes(&figure.x.label, &[first, 16, 64, 256, FARTHEST]);
+        figure.y.including.push(0.7 * floor);
+        let ends = [first as f64, FARTHEST as f64];
+        let excess: Vec<_> = gaps.iter().map(|&(k, gap)| (k, Estimate { value: gap.value - floor, ..gap })).collect();
+        if let Some(law) = PowerLaw::fit(&excess) {
+            let sizes: Vec<f64> =
+                spaced(libm::log(ends[0]), libm::log(ends[1]), 40).into_iter().map(libm::exp).collect();
+            figure.series.push(Series::at("fit", Style::Dotted, Ink::Blue, &sizes, &|k| floor + law.at(k)));
+        }
+        figure.series.push(Series::at("Parisi's floor", claimed(self.is_proved), Ink::Purple, &ends, &|_| floor));
+    }
+
     fn figure(&self, gaps: &Estimates, outcomes: Outcomes, is_proven: bool, report: &mut Report) -> Figure {
         let Self { name, label, neighbours, .. } = self;
         let prediction = |(&k, ticket): (&usize, &Ticket<Option<f64>>)| Some((k as f64, outcomes.get(ticket)??));
@@ -192,15 +230,20 @@ impl PlannedPanel {
         figure.add_findings("direct", Style::Rings, Ink::Red, &gaps.direct);
         figure.add_findings("Guerra", Style::Dots, Ink::Blue, &gaps.guerra);
         let best = trusted(&gaps.best());
-        if let Some(law) = report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &best) {
-            figure.series.push(line(
-                "fit",
-                Style::Dotted,
-                Ink::Blue,
-                &|k| law.at(k),
-                best[0].0,
-                best[best.len() - 1].0,
-            ));
+        let floor = self.floor(outcomes);
+        floor.into_iter().for_each(|floor| report.estimate(&format!("{name}Floor"), floor));
+        // Just past the threshold, the floor lies so far below the points that it would crush them.
+        let is_in_sight = |floor: &Estimate| best.last().is_some_and(|(_, gap)| floor.value > 1e-3 * gap.value);
+        if let Some(floor) = floor.filter(is_in_sight) {
+            PowerLaw::fit(&best).into_iter().for_each(|law| report.estimate(&format!("{name}Slope"), law.slope));
+            report.readout(
+                format!("{label}: floor {}", number(floor.value, 2)),
+                "Theorem 2's formula less Parisi's: what is left of the gap as K grows.",
+            );
+            self.add_floor(&mut figure, floor.value, &best);
+        } else if let Some(law) = report.slope(&format!("{name}Slope"), &format!("{label}: slope"), &best) {
+            let last = best[best.len() - 1].0;
+            figure.series.push(line("fit", Style::Dotted, Ink::Blue, &|k| law.at(k), best[0].0, last));
         }
         figure.series.extend(is_proven.then(|| slope_line("proved slope −1/4", Style::Line, Ink::Green, -0.25, &best)));
         figure.with(Series::new("heuristic", Style::Dashed, Ink::Orange, heuristic))

@@ -74,5 +74,7 @@ fn sampling_cost(model: &ModelRecipe, sweeps: usize) -> Cost {
 
 /// Of one sample's truth.
 pub fn truth_cost(model: &ModelRecipe, sweeps: usize) -> Cost {
-    exact_cost(model, sweeps).unwrap_or_else(|| sampling_cost(model, sweeps))
+    // Where rows sum to about 1, chains start to need a ladder of temperatures here.
+    let runs = if model.t > 1.0 { 6 } else { 1 };
+    exact_cost(model, sweeps).unwrap_or_else(|| sampling_cost(model, sweeps).times(runs))
 }

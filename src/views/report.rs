@@ -95,6 +95,8 @@ pub struct Report {
     pub regimes_along_t: Vec<Stretch>,
     /// Whether too little has arrived for it to be worth showing in place of an earlier report.
     pub is_pending: bool,
+    /// Whether its blank figures are worth showing, because they say what the reader is waiting for.
+    pub announces_wait: bool,
 }
 
 impl Report {

@@ -157,8 +157,9 @@ impl PlannedView {
         for attribute in &self.settings.without_effect {
             report.note(format!("“{attribute}” plays no part with these settings."));
         }
-        report.is_pending =
-            !is_finished && (report.is_pending || report.figures.iter().all(|figure| figure.is_blank()));
+        report.is_pending = !is_finished
+            && !report.announces_wait
+            && (report.is_pending || report.figures.iter().all(|figure| figure.is_blank()));
         let excuse = if is_finished { "Nothing here has a place on these axes." } else { "Not computed yet." };
         let verdicts = report.readouts.iter().filter(|readout| readout.tone != Tone::Plain);
         let verdicts: Vec<&str> = verdicts.map(|readout| readout.text.as_str()).collect();

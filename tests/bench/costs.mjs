@@ -50,6 +50,13 @@ function cases(lab) {
     "update",
     (s) => [at(profile(s), t), { sweeps: 200 }, 3200 * profile(s).n],
   ];
+  const swept = (measure, unit, more, count) => [
+    "sweep",
+    `${measure}, ring, w = 3`,
+    unit,
+    (s) => [at(band(501, 3, { ring: true })), { vary: "t", measure, ...more(s) }, count * s],
+  ];
+  const steps = (count) => Array.from({ length: count }, (_, k) => (k + 1) / count);
   return [
     ...names.map((name) => onPairs("amp", name)),
     ...["naive", "tap", "bp"].map((method) => onPairs("amp", "band, w = 3", { method }, {}, `band, w = 3, ${method}`)),
@@ -80,6 +87,8 @@ function cases(lab) {
     ),
     sampled("band, w = 16", (s) => band(1001 * s, 16), 0.5),
     sampled("regular, t = 4", (s) => ({ kind: "regular", n: 200 * s, degree: 7 }), 4),
+    swept("gap", "sample", (s) => ({ values: steps(3), samples: 30 * s }), 90),
+    swept("freeEnergy", "point", (s) => ({ values: steps(19 * s) }), 19),
   ];
 }
 

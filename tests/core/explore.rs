@@ -101,6 +101,13 @@ fn more_samples_or_another_curve_keep_the_work_that_is_done() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn a_long_sweep_states_its_cost_before_any_point_arrives() {
+    let [short, long] = ["", "profile=sk&n=1000"].map(|attributes| plan(attributes).unwrap().report(Vec::new(), false));
+    assert!(short.is_pending && !long.is_pending);
+    assert!(long.figures[0].description().contains("minutes of one core"), "{}", long.figures[0].description());
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn bad_settings_are_refused_by_their_attributes() {
     for (attributes, field, words) in [
         ("measure=gap wrong", "measure", "\"wrong\""),

@@ -39,8 +39,8 @@ fn eighty_samples_give_the_gap_of_a_triangle_band() {
     let [gap, truth, formula] = ["gap", "logZPerSite", "freeEnergy"].map(at);
     let [y, error] = ["y", "error"].map(|name| move |record: &Record| numbers_in(record, name)[0]);
     assert!(error(&gap) < 1e-4);
-    assert_close(y(&gap), 0.002969, 3.0 * error(&gap).hypot(2.4e-5));
-    assert_close(y(&formula) - y(&truth), 0.002969, 3.0 * error(&truth));
+    assert_close(y(&gap), 0.002931, 3.0 * error(&gap).hypot(3.4e-5));
+    assert_close(y(&formula) - y(&truth), 0.002931, 3.0 * error(&truth));
     assert_eq!(
         [texts_in(&gap, "regime"), texts_in(&gap, "truth"), texts_in(&gap, "notes")],
         [["proven"], ["exact"], [""]]

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::calls::sweep::{Design, Finding, Sweep};
 use crate::experiments::average::MOST_SAMPLES;
 use crate::experiments::truths::Basis;
-use crate::figure::text::{count, number};
+use crate::figure::text::number;
 use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::numeric::statistics::{Estimate, Line};
 use crate::record::Word;
@@ -70,15 +70,19 @@ impl View for SweepView {
                 self.draw(curve, measure, ink, &findings[curve][measure], &mut figure, report);
             }
             figure.excuse = failures.first().map(|(_, _, error)| format!("{}.", plain_error(error)));
+            if figure.excuse.is_none() && self.seconds > NOTABLE_SECONDS && regimes.iter().all(Vec::is_empty) {
+                report.announces_wait = true;
+                figure.excuse = Some(format!(
+                    "This takes {} of one core. Points appear as they are found.",
+                    duration(self.seconds)
+                ));
+            }
             report.figures.push(figure);
         }
 
         if let Some((curve, x, error)) = failures.first() {
-            let others = if failures.len() > 1 {
-                format!(" {} more points failed too.", failures.len() - 1)
-            } else {
-                String::new()
-            };
+            let others =
+                if failures.len() > 1 { format!(" In all, {} points failed.", failures.len()) } else { String::new() };
             report.note(format!(
                 "There is no point of {} at {} = {x}: {}.{others}",
                 self.name_of(*curve),
@@ -116,9 +120,9 @@ fn shaded(figure: Figure, claims: &[(f64, Claim)]) -> Figure {
 
 fn duration(seconds: f64) -> String {
     match seconds {
-        ..100.0 => format!("{} s", count(seconds.ceil() as usize)),
-        ..6000.0 => format!("{:.0} minutes", seconds / 60.0),
-        _ => format!("{:.0} hours", seconds / 3600.0),
+        ..100.0 => format!("roughly {seconds:.0} s"),
+        ..6000.0 => format!("roughly {:.0} minutes", seconds / 60.0),
+        _ => format!("roughly {:.0} hours", seconds / 3600.0),
     }
 }
 
@@ -218,7 +222,7 @@ impl SweepView {
         let Details { samples, fit, .. } = self.details;
         if self.seconds > NOTABLE_SECONDS {
             report.readout(
-                format!("about {} of one core", duration(self.seconds)),
+                format!("{} of one core", duration(self.seconds)),
                 "A rough estimate of the whole sweep, which all the cores share.",
             );
         }
@@ -226,7 +230,7 @@ impl SweepView {
             report.note("Bars are one standard error, and each point has samples of its own.");
             if samples < MOST_SAMPLES && self.sweep.has_room_to_double {
                 let cost = if self.seconds > NOTABLE_SECONDS {
-                    format!(" (about {} more)", duration(self.seconds))
+                    format!(" ({} more)", duration(self.seconds))
                 } else {
                     String::new()
                 };

@@ -6,7 +6,7 @@ use crate::calls::sweep::Finding;
 use crate::experiments::average::Curve;
 use crate::experiments::family::Family;
 use crate::experiments::gap::{Estimators, Gap, Gaps};
-use crate::experiments::truths::SWEEPS;
+use crate::experiments::truths::{SWEEPS, exact_cost};
 use crate::figure::text::number;
 use crate::figure::{Axis, Figure, Ink, Series, Style, spaced};
 use crate::model::ModelRecipe;
@@ -38,7 +38,8 @@ const FARTHEST: usize = 2048;
 struct Panel<'a> {
     /// In `values`.
     name: &'static str,
-    label: String,
+    label: &'static str,
+    title: String,
     neighbours: &'a [usize],
     profile: &'a dyn Fn(usize) -> Recipe,
     samples: usize,
@@ -82,7 +83,8 @@ impl Task for Heuristic {
 
 struct PlannedPanel {
     name: &'static str,
-    label: String,
+    label: &'static str,
+    title: String,
     neighbours: Vec<usize>,
     gaps: Curve<Gaps>,
     heuristics: Vec<Ticket<Option<f64>>>,
@@ -111,31 +113,36 @@ impl View for FreeEnergyGap {
         let panels = [
             Panel {
                 name: family.family.name(),
-                label: family.in_words(),
+                label: family.family.name(),
+                title: family.in_words(),
                 neighbours: &members.neighbours,
                 profile: &|k| members.at(k),
                 samples,
             },
             Panel {
                 name: "bipartite",
-                label: "Bipartite bands".into(),
+                label: "bipartite",
+                title: "Bipartite bands".into(),
                 neighbours: &[4, 6, 8, 12],
                 profile: &|k| Family::BipartiteBand.recipe(k, n),
                 samples,
             },
             Panel {
                 name: "sk",
-                label: "SK, with $K$ = $n$ − 1".into(),
+                label: "SK",
+                title: "SK, with $K$ = $n$ − 1".into(),
                 neighbours: &[4, 7, 11, 16],
                 profile: &|k| Family::Complete.recipe(k, n),
                 // It has few sites to average over.
                 samples: 12 * samples,
             },
         ];
-        let plan = |Panel { name, label, neighbours, profile, samples }| {
+        let plan = |Panel { name, label, title, neighbours, profile, samples }| {
             let measured = unless(uncoupled(conditions.t), neighbours);
             let model = |k: usize| conditions.on(profile(k));
             let gap = |k: usize| Gap { model: model(k), estimators: Estimators::Both, sweeps: SWEEPS };
+            // The widest profile costs most and, when it is solved exactly, varies least.
+            let is_dear = |k: usize| neighbours.ends_with(&[k]) && exact_cost(&model(k), SWEEPS).is_some();
             let widest = model(neighbours[neighbours.len() - 1]);
             let floor = Gains { model: widest, couplings: vec![conditions.t], goal: Goal::Sketch(3) };
             PlannedPanel {
@@ -143,8 +150,9 @@ impl View for FreeEnergyGap {
                 is_proved: name == "sk" && conditions.law == Law::Gaussian,
                 name,
                 label,
+                title,
                 neighbours: neighbours.to_vec(),
-                gaps: Curve::plan(tasks, measured, seed, &|k| (gap(k), samples)),
+                gaps: Curve::plan(tasks, measured, seed, &|k| (gap(k), if is_dear(k) { samples / 3 } else { samples })),
                 heuristics: measured.iter().map(|&k| tasks.add_in_round(1, Heuristic(model(k)))).collect(),
             }
         };
@@ -218,7 +226,7 @@ impl PlannedPanel {
     }
 
     fn figure(&self, gaps: &Estimates, outcomes: Outcomes, is_proven: bool, report: &mut Report) -> Figure {
-        let Self { name, label, neighbours, .. } = self;
+        let Self { name, label, title, neighbours, .. } = self;
         let prediction = |(&k, ticket): (&usize, &Ticket<Option<f64>>)| Some((k as f64, outcomes.get(ticket)??));
         let heuristic: Vec<(f64, f64)> = neighbours.iter().zip(&self.heuristics).filter_map(prediction).collect();
         report.findings(&format!("{name}Direct"), &gaps.direct);
@@ -226,7 +234,7 @@ impl PlannedPanel {
         heuristic.iter().for_each(|&(k, gap)| report.number(&format!("{name}Heuristic{k}"), gap));
 
         let x = Axis::sizes("neighbours $K$", neighbours);
-        let mut figure = Figure::new(label, x, Axis::log("formula − truth, $F − F_n$"));
+        let mut figure = Figure::new(title, x, Axis::log("formula − truth, $F − F_n$"));
         figure.add_findings("direct", Style::Rings, Ink::Red, &gaps.direct);
         figure.add_findings("Guerra", Style::Dots, Ink::Blue, &gaps.guerra);
         let best = trusted(&gaps.best());

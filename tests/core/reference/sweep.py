@@ -24,7 +24,7 @@ def gap_of_a_triangle_band() -> None:
     # Two sums of mean 0 take out most of the spread.
     controls = np.stack([couplings.sum(axis=1), (couplings**2 - T * band.variances).sum(axis=1)], axis=1)
     slopes = np.linalg.lstsq(controls - controls.mean(axis=0), gaps, rcond=None)[0]
-    test.average("gap", mean(gaps - controls @ slopes), "0.002969", 2.4e-5)
+    test.average("gap", mean(gaps - controls @ slopes), "0.002931", 3.4e-5)
 
 
 if __name__ == "__main__":

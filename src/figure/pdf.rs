@@ -16,14 +16,16 @@ const POINTS_PER_PIXEL: f64 = 0.75;
 /// How far a Bezier curve's handles reach, in radii, to follow a quarter of a circle.
 const HANDLE: f64 = 0.5523;
 
-const FONTS: &str = "/Upright <</Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding>> \
+/// Windows' encoding has no minus sign, so that takes a code which it leaves free.
+const FONTS: &str = "/Upright <</Type /Font /Subtype /Type1 /BaseFont /Helvetica \
+    /Encoding <</BaseEncoding /WinAnsiEncoding /Differences [129 /minus]>>>> \
     /Italic <</Type /Font /Subtype /Type1 /BaseFont /Times-Italic /Encoding /WinAnsiEncoding>> \
     /Symbol <</Type /Font /Subtype /Type1 /BaseFont /Symbol>>";
 
 /// Characters, with their codes in the Symbol font. Greek letters lie where their Latin likenesses do.
 const SYMBOLS: (&str, &[u8]) = (
-    "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ−′″≤≥∞→↑↓√✓∫≈≠∂⟨⟩",
-    b"abgdezhqiklmnxprstufcywGDQLXPSFYW-\xa2\xb2\xa3\xb3\xa5\xae\xad\xaf\xd6\xd6\xf2\xbb\xb9\xb6\xe1\xf1",
+    "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ′″≤≥∞→↑↓√✓∫≈≠∂⟨⟩",
+    b"abgdezhqiklmnxprstufcywGDQLXPSFYW\xa2\xb2\xa3\xb3\xa5\xae\xad\xaf\xd6\xd6\xf2\xbb\xb9\xb6\xe1\xf1",
 );
 /// The same for what Windows' encoding has beyond Latin-1, and for a cross.
 const PUNCTUATION: (&str, &[u8]) = ("…‘’“”–—✗", b"\x85\x91\x92\x93\x94\x96\x97\xd7");
@@ -106,6 +108,7 @@ fn glyph(character: char, is_italic: bool) -> (&'static str, String) {
     let own_font = if is_italic { "Italic" } else { "Upright" };
     match (character, find(SYMBOLS)) {
         (_, Some(code)) => ("Symbol", format!("<{}>", hex(&[code]))),
+        ('−', _) => ("Upright", "<81>".into()),
         // A number among the strings moves the next one back, in thousandths of the font's size.
         ('‖', _) => ("Upright", "<7c>60<7c>".into()),
         ('\u{202f}', _) => (own_font, " -200 ".into()),

@@ -210,7 +210,14 @@ for (const colorScheme of ["light", "dark"]) {
       for (const canvas of await page.locator("canvas:visible").all())
         await expect(canvas).toHaveAttribute("aria-label", /.+ against .+\d/);
     };
-    for (const link of ["#view=amp&t=3", "#view=amp&embed", "#view=amp-vs-truth", "#view=guerra", "#view=sandwich"]) {
+    for (const link of [
+      "#view=amp&t=3",
+      "#view=amp&embed",
+      "#view=amp-vs-truth",
+      "#view=guerra",
+      "#view=sweep",
+      "#view=sandwich",
+    ]) {
       await page.goto(APP + link);
       await expectNothingSerious();
     }

@@ -5,6 +5,7 @@ mod amp;
 mod call;
 mod couplings;
 mod exact;
+pub mod ground_state;
 mod monte_carlo;
 mod parisi;
 pub mod reading;
@@ -23,6 +24,7 @@ pub const CALLS: &[Entry] = &[
     Entry::of::<amp::Amp>(),
     Entry::of::<exact::Exact>(),
     Entry::of::<monte_carlo::MonteCarlo>(),
+    Entry::of::<ground_state::GroundState>(),
     Entry::of::<sweep::SweepCall>(),
     Entry::of::<variances::Variances>(),
     Entry::of::<couplings::Couplings>(),

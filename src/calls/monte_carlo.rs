@@ -97,7 +97,7 @@ impl Call for MonteCarlo {
 
 impl Output {
     fn new(sampled: Sampled, options: &Options) -> Self {
-        let Sampled { m, m_error, correlations, mixed, log_z, log_z_error, temperatures } = sampled;
+        let Sampled { m, m_error, correlations, mixed, log_z, log_z_error, temperatures, .. } = sampled;
         Self {
             m: Sites(m),
             m_error: Sites(m_error),

@@ -13,6 +13,7 @@ pub mod path;
 pub mod perturbed;
 pub mod polynomial_runs;
 pub mod replicas;
+pub mod thermal;
 pub mod truths;
 pub mod wrapping;
 

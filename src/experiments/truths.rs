@@ -25,6 +25,8 @@ words! {
         Formula = "formula",
         Exact = "exact",
         MonteCarlo = "monte-carlo" as "Monte Carlo",
+        /// The lowest energy that a search found, which the true one may lie below.
+        Searched = "searched",
         Unmixed = "unmixed" as "not mixed",
     }
 }
@@ -36,6 +38,12 @@ impl From<Origin> for Basis {
             Origin::MonteCarlo { mixed: true, .. } => Self::MonteCarlo,
             Origin::MonteCarlo { mixed: false, .. } => Self::Unmixed,
         }
+    }
+}
+
+impl Basis {
+    pub fn of_ground_state(is_exact: bool) -> Self {
+        if is_exact { Self::Exact } else { Self::Searched }
     }
 }
 

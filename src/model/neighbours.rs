@@ -30,12 +30,17 @@ impl Neighbours {
 
     fn add(&mut self, batch: &Matrix) {
         for (i, j, value) in batch.entries() {
-            // A coupling too small for f32 still joins its sites.
-            let value = if value as f32 == 0.0 && value != 0.0 { f32::MIN_POSITIVE } else { value as f32 };
-            for (site, other) in [(i, j), (j, i)] {
-                self.links[self.starts[site + 1] as usize] = (other as u32, value);
-                self.starts[site + 1] += 1;
-            }
+            self.link(i, j, value);
+        }
+    }
+
+    #[inline(always)]
+    fn link(&mut self, i: usize, j: usize, value: f64) {
+        // A coupling too small for f32 still joins its sites.
+        let value = if value as f32 == 0.0 && value != 0.0 { f32::MIN_POSITIVE } else { value as f32 };
+        for (site, other) in [(i, j), (j, i)] {
+            self.links[self.starts[site + 1] as usize] = (other as u32, value);
+            self.starts[site + 1] += 1;
         }
     }
 
@@ -51,13 +56,14 @@ impl Neighbours {
         Ok(neighbours)
     }
 
-    pub fn of_matrix(matrix: &Matrix) -> Self {
+    /// With each value passed through `scaled`.
+    pub fn of_matrix(matrix: &Matrix, scaled: &dyn Fn(f64) -> f64) -> Self {
         let mut starts = vec![0u32; matrix.n + 2];
         matrix.rows.iter().chain(&matrix.cols).for_each(|&site| starts[site as usize + 2] += 1);
         (1..=matrix.n).for_each(|i| starts[i + 1] += starts[i]);
         starts.pop();
         let mut neighbours = Self { starts, links: vec![(0, 0.0); 2 * matrix.values.len()] };
-        neighbours.add(matrix);
+        matrix.entries().for_each(|(i, j, value)| neighbours.link(i, j, scaled(value)));
         neighbours
     }
 

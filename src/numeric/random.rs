@@ -16,6 +16,7 @@ pub enum Purpose {
     Chains = 3,
     Fields = 4,
     Toolbox = 5,
+    Search = 6,
 }
 
 words! {

@@ -118,6 +118,11 @@ impl<'a> Form<'a> {
         self.filled.site_names = inner.filled.site_names;
     }
 
+    /// The names of the sites, if the profile that has been read came with any.
+    pub fn site_names(&self) -> Option<Input> {
+        self.filled.site_names.clone()
+    }
+
     /// Only the first error is kept.
     pub fn refuse(&mut self, error: Error) {
         self.error.get_or_insert(error);

@@ -23,7 +23,7 @@ pub struct Replicas {
 }
 
 async fn bath_of(sample: Sample<'_>) -> Result<HeatBath> {
-    Ok(HeatBath::new(Neighbours::of_sample(sample).await?, &sample.fields()).await)
+    Ok(HeatBath::without_clusters(Neighbours::of_sample(sample).await?, &sample.fields()).await)
 }
 
 impl Replicas {

@@ -3,6 +3,7 @@
 
 pub mod dynamics;
 pub mod exact;
+pub mod ground;
 pub mod monte_carlo;
 
 use serde::{Deserialize, Serialize};

@@ -76,6 +76,11 @@ impl Report {
                 "Monte Carlo has mixed",
                 "Where an exact answer would be slow, the truth is from chains that agree at every site of every sample. Their noise is taken off squared errors.",
             ),
+            Basis::Searched => self.verdict(
+                Tone::Caution,
+                "ground states by search",
+                "Where an exact answer would be slow, an energy is the lowest that a search found. The true one may be lower, which the bars do not show.",
+            ),
             Basis::Unmixed => {
                 self.verdict(
                     Tone::Bad,

@@ -51,6 +51,7 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<toolbox::overlap::Overlap>(),
     Entry::of::<beyond::parisi::ParisiView>(),
     Entry::of::<beyond::replicas::Replicas>(),
+    Entry::of::<beyond::ground_state::GroundStateView>(),
     Entry::of::<explore::sweep::SweepView>(),
 ];
 

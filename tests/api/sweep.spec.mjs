@@ -93,3 +93,25 @@ test("the command has help, and fails with a sentence", () => {
     ]);
   }
 });
+
+test("Monte Carlo and the search for a ground state give the same bits on one worker and on three", async () => {
+  const [one, three] = [await createLab({ workers: 1 }), await createLab({ workers: 3 })];
+  const model = { profile: { kind: "regular", n: 300, degree: 5 }, t: 2, h: 0.1 };
+  const sampling = { chains: 48, sweeps: 400, pairs: true };
+  const sampled = await one.monteCarlo(model, sampling);
+  expect(sampled.temperatures).toBeGreaterThan(1);
+  expect(await three.monteCarlo(model, sampling)).toEqual(sampled);
+
+  const found = await one.groundState(model, { effort: 0.2 });
+  expect(await three.groundState(model, { effort: 0.2 })).toEqual(found);
+  const { rows, cols, values } = await one.couplings(model);
+  const bonds = values.reduce((sum, w, k) => sum + w * found.spins[rows[k]] * found.spins[cols[k]], 0);
+  expect(found.energy).toBeCloseTo(-bonds - 0.1 * found.spins.reduce((sum, spin) => sum + spin), 10);
+
+  const file = await one.readMatrix(new TextEncoder().encode("ann bob 1\nbob cy 2\ncy ann 4"));
+  const instance = { couplings: { ...file, flip: true, localFields: true }, t: 1, h: 0 };
+  expect(new TextDecoder().decode(await one.file("groundState", instance))).toBe(
+    "site,spins,isExact,name\n0,1,true,ann\n1,1,true,bob\n2,-1,true,cy\n",
+  );
+  for (const lab of [one, three]) lab.close();
+});

@@ -1,4 +1,4 @@
-// `npm run bench [-- agreement reading page views costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
+// `npm run bench [-- agreement instances reading page views costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
 // dwave-samplers, in one run.
 
 import { execFileSync } from "node:child_process";
@@ -13,6 +13,7 @@ import { output } from "../../www/tools/shell.mjs";
 import { checkAgreement } from "./agreement.mjs";
 import { timeBandwidth } from "./bandwidth.mjs";
 import { printCosts, timeCosts } from "./costs.mjs";
+import { compareOnInstances } from "./instances.mjs";
 import { timeJob } from "./jobs.mjs";
 import { timePage } from "./page.mjs";
 import { printReading, timeReading } from "./reading.mjs";
@@ -90,6 +91,8 @@ for (const line of jobs) {
   const inBrowser = await inChromium("jobs", "timeJob", job, Number(n), Number(k));
   console.log(`| \`${line}\` | ${tuned ?? library} | ${cells(inNode)} | ${cells(inBrowser)} |`);
 }
+
+if (wants("instances")) await compareOnInstances(createLab, python);
 
 // These leave gigabytes to collect, so they come last.
 if (wants("reading")) printReading(await timeReading(createLab), await inChromium("reading", "timeReading"));

@@ -1,5 +1,6 @@
 // Files, formulas and painting, on the page.
 
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { APP, expectFigure, pick, picture, settled, test, view } from "./support.mjs";
@@ -226,4 +227,20 @@ test("blocks are painted by pointer and keyboard, symmetrically, with undo", asy
   await expect(profile).toHaveAttribute("variances", /0 0 0 0 0/);
   await profile.getByRole("button", { name: "Presets" }).click();
   await expect(page.locator("#model #preset")).toBeVisible();
+});
+
+test("the Lab shows the ground state of fixed couplings, and Share saves its spins by name", async ({ page }) => {
+  const card = page.locator("#lab .card", { hasText: "Ground state" }).filter({ has: page.locator("glass-lab") });
+  await expect(card).toHaveCount(0);
+  await pick(page, "triangle.txt", "ann bob 1\nbob cy 2\ncy ann -4");
+  await page.getByRole("button", { name: "Use as an Ising instance" }).click();
+  await expect(card.locator("glass-lab")).toContainText(/exact ground state.*energy −7 .*cut 3/s);
+  await card.getByRole("button", { name: "Share" }).click();
+  await expect(page.locator("#share-link")).toHaveValue(/view=ground-state&.*profile=couplings/);
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name: "ground state", exact: true }).click();
+  expect(readFileSync(await (await saving).path(), "utf8")).toContain("0,1,true,ann\n1,-1,true,bob\n2,1,true,cy");
+  await page.keyboard.press("Escape");
+  await page.locator("#model").getByRole("button", { name: "SK" }).click();
+  await expect(card).toHaveCount(0);
 });

@@ -16,6 +16,7 @@ mod files;
 mod fixed_point;
 mod formats;
 mod graphs;
+mod ground_states;
 mod hard_models;
 mod kernels;
 mod laws;

@@ -1,6 +1,6 @@
 //! Monte Carlo's errors and verdict, against exact answers.
 
-use glasslab::truth::exact::{Plan, Want};
+use glasslab::truth::exact::{Exact, Plan, Want};
 use glasslab::truth::monte_carlo::{Round, Sampled};
 use glasslab::{Budget, Disorder, Matrix, Model, Profile, finish};
 use serde_json::json;
@@ -13,22 +13,35 @@ fn sample(model: &Model, seed: u32, chains: usize, sweeps: usize) -> Sampled {
     finish(glasslab::monte_carlo(model, Disorder::new(seed, 0), Budget { seed, chains, sweeps }, &|_| ())).unwrap()
 }
 
-/// The root mean squares of the errors of m and of log Z, in units of their stated errors, and the runs.
-fn calibration(model: &Model, seeds: u32, chains: usize, sweeps: usize) -> ([f64; 2], Vec<Sampled>) {
-    let (mut squares, mut runs) = ([0.0; 2], Vec::new());
+/// With the correlations in the order of the couplings, and the mean energy.
+fn solved_exactly(model: &Model, seed: u32) -> (Exact, Vec<f64>, f64) {
+    let sample = model.sample(Disorder::new(seed, 0));
+    let plan = finish(Plan::new(model.profile())).unwrap();
+    let couplings = finish(plan.couplings(sample)).unwrap();
+    let truth = finish(plan.solve(&couplings, &sample.fields(), Want::Pairs, &|_| ()));
+    let terms = couplings.iter().zip(&truth.pairs).map(|(w, pair)| w * pair).sum::<f64>();
+    let energy = -terms - sample.fields().iter().zip(&truth.m).map(|(h, m)| h * m).sum::<f64>();
+    let correlations = finish(plan.correlations(sample, &truth)).unwrap();
+    (truth, correlations, energy)
+}
+
+/// The root mean squares of the errors of m, log Z and the energy, in units of their stated errors, and the runs.
+fn calibration(model: &Model, seeds: u32, chains: usize, sweeps: usize) -> ([f64; 3], Vec<Sampled>) {
+    let (mut squares, mut runs) = ([0.0; 3], Vec::new());
     for seed in 1..=seeds {
-        let truth = finish(glasslab::exact(model, Disorder::new(seed, 0), &|_| ())).unwrap();
+        let (truth, _, energy) = solved_exactly(model, seed);
         let run = sample(model, seed, chains, sweeps);
         squares[0] +=
             (0..model.n()).map(|i| ((run.m[i] - truth.m[i]) / run.m_error[i]).powi(2)).sum::<f64>() / model.n() as f64;
         squares[1] += ((run.log_z - truth.log_z) / run.log_z_error).powi(2);
+        squares[2] += ((run.energy.value - energy) / run.energy.error).powi(2);
         runs.push(run);
     }
     (squares.map(|sum| (sum / f64::from(seeds)).sqrt()), runs)
 }
 
 #[track_caller]
-fn assert_calibrated(scores: [f64; 2]) {
+fn assert_calibrated(scores: [f64; 3]) {
     assert!(scores.iter().all(|score| (0.7..=1.4).contains(score)), "{scores:?}");
 }
 
@@ -89,12 +102,11 @@ fn free_spins_are_exact_to_rounding() {
 fn mixes_honestly(name: &str, model: &Model, seed: u32) -> bool {
     let sample = model.sample(Disorder::new(seed, 0));
     let run = finish(Round::first(Budget { seed, chains: 16, sweeps: 1000 }, true).follow(sample, &|_| ())).unwrap();
-    let plan = finish(Plan::new(model.profile())).unwrap();
-    let truth = finish(plan.solve(&finish(plan.couplings(sample)).unwrap(), &sample.fields(), Want::Pairs, &|_| ()));
-    let pairs = finish(plan.correlations(sample, &truth)).unwrap();
+    let (truth, pairs, energy) = solved_exactly(model, seed);
     assert_eq!(run.correlations.len(), pairs.len());
     let of_pairs = run.correlations.iter().zip(pairs).map(|(found, pair)| (found.value - pair).abs() / found.error);
     let scores = (0..model.n()).map(|i| (run.m[i] - truth.m[i]).abs() / run.m_error[i]).chain(of_pairs);
+    let scores = scores.chain([(run.energy.value - energy).abs() / run.energy.error.max(1e-9)]);
     let worst = scores.fold((run.log_z - truth.log_z).abs() / run.log_z_error.max(1e-9), f64::max);
     assert!(!run.mixed || worst <= 6.0, "{name}, seed {seed}: mixed, but {worst} errors from the truth");
     run.mixed

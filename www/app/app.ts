@@ -16,6 +16,7 @@ import { AddressBar } from "./address-bar.ts";
 import { Alone, isAlone } from "./alone.ts";
 import { addContents, reveal } from "./contents.ts";
 import { explain } from "./explain.ts";
+import { InstanceCard } from "./instance-card.ts";
 import { keepNewFiles, restoreFiles } from "./kept-files.ts";
 import { LabTabs } from "./lab-tabs.ts";
 import { Loader } from "./loader.ts";
@@ -42,6 +43,13 @@ export class App {
     applyChanges(this.#view("sweep"), profile);
     this.#record(Object.keys(profile).join());
   });
+  readonly #instance = new InstanceCard(
+    (changes) => {
+      applyChanges(this.#view("ground-state"), changes);
+      this.#record(Object.keys(changes).join());
+    },
+    () => this.#share(this.#instance.view),
+  );
   #front = "";
 
   constructor() {
@@ -89,7 +97,7 @@ export class App {
   }
 
   #view(name: string): GlassLab {
-    return part<GlassLab>(`.chapter glass-lab[view="${name}"]`);
+    return part<GlassLab>(`.chapter glass-lab[view="${name}"]:not([data-copy])`);
   }
 
   #state(): State {
@@ -168,7 +176,7 @@ export class App {
   #bringForward(name: string): void {
     this.#front = name;
     for (const chapter of parts(".chapter")) {
-      chapter.hidden = !chapter.querySelector(`glass-lab[view="${name}"]`);
+      chapter.hidden = !chapter.querySelector(`glass-lab[view="${name}"]:not([data-copy])`);
       if (!chapter.hidden && !chapter.querySelector(".term")) explain(chapter);
       applyChanges(part(`nav a[data-chapter="${chapter.id}"]`), { "aria-current": chapter.hidden ? null : "page" });
     }
@@ -204,11 +212,12 @@ export class App {
       const copies = this.#views.filter((view) => matrixIn(parametersOf(view)) === matrix);
       for (const view of copies) applyChanges(view, { ...noProfile(), profile: null });
     }
-    this.#followModel();
+    this.#followModel(Object.keys(changes).length > 0);
     this.#record(names.join());
   }
 
-  #followModel(): void {
+  #followModel(isAsked = false): void {
+    this.#instance.follow(this.#view("free-energy"), this.#view("ground-state"), isAsked);
     this.#panel.refresh();
     this.#loader.follow(parametersOf(this.#view("free-energy")));
   }
@@ -223,6 +232,7 @@ export class App {
 
   #share(view: GlassLab): void {
     const state = { ...this.#state(), view: nameOf(view) };
+    state.attributes[nameOf(view)] = parametersOf(view);
     openShare({ element: view, state, ampRun: isShared(nameOf(view), "t") ? this.#view("amp") : view });
   }
 }

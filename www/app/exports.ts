@@ -19,6 +19,7 @@ const DATA = [
   { call: "amp", label: "AMP's m", name: "amp.csv" },
   { call: "exact", label: "exact m", name: "exact.csv" },
   { call: "monteCarlo", label: "Monte Carlo m", name: "monte-carlo.csv" },
+  { call: "groundState", label: "ground state", name: "ground-state.csv" },
 ];
 
 export function figureFiles(element: GlassLab, save: Save): unknown {

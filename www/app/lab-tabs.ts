@@ -7,7 +7,7 @@ import { explained } from "../element/text.ts";
 import { part, parts } from "./parts.ts";
 
 /** As in lab.css. */
-const PHONE = matchMedia("screen and (width < 760px)");
+export const PHONE = matchMedia("screen and (width < 760px)");
 const PINNED_HEIGHT = "376";
 
 export class LabTabs {

@@ -24,6 +24,15 @@ pub const MEASURES: &[Measure] = &[
     Measure::new("naiveError", "error without Onsager", ERROR, Error(Method::Naive)),
     Measure::new("tapError", "TAP's error", ERROR, Error(Method::Tap)),
     Measure::new("bpError", "BP's error", ERROR, Error(Method::Bp)),
+    Measure {
+        judge: Some(|answers| Basis::of_ground_state(answers.record.get("isExact") == Some(&Datum::Flag(true)))),
+        ..Measure::new(
+            "groundEnergy",
+            "ground energy",
+            ENERGY,
+            Calls(&["groundState"], |answers| answers.number("energy") / answers.n as f64),
+        )
+    },
     Measure::new("norm", "norm of $W$", NORM, Norm),
     Measure::new("covariance", "squared covariance", SQUARE, Cavity(|squares| squares.covariance)),
     Measure::new("cavity", "cavity equation's error", SQUARE, Cavity(|squares| squares.cavity)),
@@ -37,6 +46,7 @@ const ENTROPY: Quantity = Quantity::plain("entropy per site");
 const OVERLAP: Quantity = Quantity::plain("overlap");
 const STABILITY: Quantity = Quantity::plain("stability number $λ$");
 const ERROR: Quantity = Quantity::vanishing("squared error of $m_i$");
+const ENERGY: Quantity = Quantity::plain("energy per site");
 const NORM: Quantity = Quantity::plain("norm ‖$W$‖");
 const SQUARE: Quantity = Quantity::vanishing("mean square");
 

@@ -97,6 +97,7 @@ impl Output {
             Ok(found) if found.basis == Basis::Unmixed => {
                 "Monte Carlo has not mixed, so neither the value nor its error can be trusted; raise sweeps".into()
             }
+            Ok(found) if found.basis == Basis::Searched => "Found by a search, so the true energy may be lower".into(),
             Ok(_) => String::new(),
         });
     }

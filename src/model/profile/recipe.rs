@@ -25,7 +25,7 @@ impl MatrixSource {
         graph::check_lengths(self.n, self.rows.count(), self.cols.count(), self.values.count())
     }
 
-    fn read(&self) -> Result<Matrix> {
+    pub fn read(&self) -> Result<Matrix> {
         self.check()?;
         let sites = |field: &str, column: &Column| {
             if let Some(sites) = column.sites() {

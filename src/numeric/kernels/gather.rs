@@ -6,6 +6,7 @@ use std::ptr::read_volatile;
 use wide::{f32x4, f32x8};
 
 /// Lists of (place, weight), one after another. Every place is below `n`, which the sums rely on.
+#[derive(Default)]
 pub struct Terms {
     n: usize,
     /// Each place in bytes, which saves an instruction, and the bits of its weight.

@@ -78,9 +78,9 @@ impl Kernel {
                 let coupling = if step.coupled >> bit & 1 == 1 { couplings.next() } else { None };
                 let [if_up, if_down] = coupling.map_or([one; 2], |(&coupling, &against)| pull(coupling, against));
                 let (up, down) = table[..2 << level].split_at_mut(1 << level);
-                for (up, down) in up.iter_mut().zip(down) {
-                    *down = arithmetic.times(*up, if_down);
-                    *up = arithmetic.times(*up, if_up);
+                for k in 0..up.len().min(down.len()) {
+                    down[k] = arithmetic.times(up[k], if_down);
+                    up[k] = arithmetic.times(up[k], if_up);
                 }
             }
         }
@@ -91,15 +91,12 @@ impl Kernel {
 
     #[inline(always)]
     fn set_penalties(&mut self, couplings: &[f64], field: f64) {
-        let sign = if self.arithmetic == Arithmetic::Plain { 1.0 } else { -1.0 };
-        self.penalties[0] = sign * 2.0 * field.abs();
-        for (penalty, coupling) in self.penalties[1..].iter_mut().zip(couplings) {
-            *penalty = sign * 2.0 * coupling.abs();
-        }
-        if self.arithmetic == Arithmetic::Plain {
-            for four in &mut self.penalties.as_chunks_mut().0[..=couplings.len() / 4] {
-                *four = decay(f64x4::from_array(*four)).to_array();
-            }
+        let coupling = |k: usize| couplings.get(k).copied().unwrap_or(0.0);
+        for (k, four) in self.penalties.as_chunks_mut().0[..=couplings.len() / 4].iter_mut().enumerate() {
+            let first = if k == 0 { field } else { coupling(4 * k - 1) };
+            let gaps =
+                f64x4::from_array([first, coupling(4 * k), coupling(4 * k + 1), coupling(4 * k + 2)]).abs() * 2.0;
+            *four = if self.arithmetic == Arithmetic::Plain { decay(gaps) } else { -gaps }.to_array();
         }
     }
 

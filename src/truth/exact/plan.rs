@@ -10,6 +10,7 @@ use super::{Exact, Moments, Problem, Want, elimination, enumeration};
 use crate::error::Result;
 use crate::model::Sample;
 use crate::model::limits::{MOST_EXACT_BITS, MOST_EXACT_BYTES, WIDEST_ELIMINATION, reserve};
+use crate::model::matrix::Matrix;
 use crate::model::neighbours::Neighbours;
 use crate::model::profile::{Profile, Structure};
 use crate::numeric::pace::Progress;
@@ -225,6 +226,13 @@ impl Plan {
             .visit_all(&mut |batch| batch.entries().for_each(|(i, j, value)| couplings[self.slot(i, j)] = value))
             .await?;
         Ok(couplings)
+    }
+
+    /// The same for a list of pairs.
+    pub fn arrange(&self, pairs: &Matrix) -> Vec<f64> {
+        let mut couplings = vec![0.0; self.slots()];
+        pairs.entries().for_each(|(i, j, value)| couplings[self.slot(i, j)] = value);
+        couplings
     }
 
     /// What [`Exact::pairs`] holds for each entry of [`Sample::matrix`].

@@ -19,6 +19,7 @@ const MOST_SWEEPS: usize = 3;
 /// A group of more sites than this, and over half of all, is left to the turn of the whole.
 const FEW_SITES: usize = 64;
 
+#[derive(Default)]
 pub struct Clusters {
     /// Each group's place among `members`.
     pub groups: Vec<Range<usize>>,

@@ -72,7 +72,7 @@ impl Component {
                 }
                 report(annealing + ladder.sweeps());
             }
-            tallies.end_stage(stage == 0);
+            tallies.end_stage(bath, stage == 0);
         }
         let before = annealing + ladder.sweeps();
         bath.count_energies(ladder.coldest()).await;
@@ -88,6 +88,7 @@ impl Component {
             spins: tallies.spins.sums,
             bindings: tallies.bindings.sums,
             products: tallies.products.sums,
+            energies: tallies.energies,
             forward: forward.to_vec(),
             reverse: reverse.to_vec(),
             has_crossed: ladder.has_crossed(),

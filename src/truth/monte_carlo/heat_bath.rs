@@ -44,10 +44,19 @@ pub(super) struct Site {
 
 impl HeatBath {
     pub async fn new(graph: Neighbours, fields: &[f64]) -> Self {
+        Self::build(graph, fields, true).await
+    }
+
+    /// For single spins only, which is quicker to set up.
+    pub async fn without_clusters(graph: Neighbours, fields: &[f64]) -> Self {
+        Self::build(graph, fields, false).await
+    }
+
+    async fn build(graph: Neighbours, fields: &[f64], has_clusters: bool) -> Self {
         let n = graph.n();
         let Batches { visits, lengths } = Batches::of(&graph).await;
         let places = inverse(&visits);
-        let clusters = Clusters::of(&graph, &places).await;
+        let clusters = if has_clusters { Clusters::of(&graph, &places).await } else { Clusters::default() };
         let mut sites = Vec::with_capacity(n);
         let mut free_log_z = 0.0;
         for site in visits.iter().map(|&site| site as usize) {
@@ -115,10 +124,13 @@ impl HeatBath {
         self.couplings(place).map(f64::abs).sum()
     }
 
+    pub(super) fn field(&self, place: usize) -> f64 {
+        f64::from(self.sites[place].kept_field) + f64::from(self.sites[place].tempered_field)
+    }
+
     /// How far the other spins can move a spin's mean, from 0 to 2.
     pub(super) fn sway(&self, place: usize) -> f64 {
-        let Site { kept_field, tempered_field, .. } = self.sites[place];
-        let h = f64::from(kept_field) + f64::from(tempered_field);
+        let h = self.field(place);
         libm::tanh(h + self.strength(place)) - libm::tanh(h - self.strength(place))
     }
 

@@ -9,6 +9,7 @@ mod clusters;
 mod component;
 pub(super) mod heat_bath;
 mod overlaps;
+pub(super) mod quench;
 mod round;
 mod tally;
 mod tempering;
@@ -61,6 +62,8 @@ pub struct Sampled {
     pub mixed: bool,
     pub log_z: f64,
     pub log_z_error: f64,
+    /// The mean of -(sum of W_ij s_i s_j + sum of h_i s_i).
+    pub energy: Estimate,
     /// 1 for plain chains; otherwise the longest ladder of any component.
     pub temperatures: usize,
 }
@@ -77,12 +80,14 @@ impl Sampled {
             mixed: true,
             log_z: 0.0,
             log_z_error: 0.0,
+            energy: Estimate { value: 0.0, error: 0.0 },
             temperatures: 1,
         };
         let mut log_z = LogZ::default();
         for (site, h) in plain.free_spins {
             whole.m[site as usize] = libm::tanh(h);
             log_z.value += LN_2 + log_cosh(h);
+            whole.energy.value -= h * libm::tanh(h);
         }
         let mut tempered = tempered.components.iter().peekable();
         for plain in &plain.components {
@@ -93,6 +98,9 @@ impl Sampled {
                 whole.m_error[site as usize] = m.error;
             }
             totals.pairs.iter().zip(correlations).for_each(|(&pair, found)| whole.correlations[pair as usize] = found);
+            let energy = totals.energy();
+            whole.energy.value += energy.value;
+            whole.energy.error = libm::hypot(whole.energy.error, energy.error);
             whole.mixed &= totals.is_mixed();
             whole.temperatures = whole.temperatures.max(totals.temperatures);
             log_z.add(totals.log_z());

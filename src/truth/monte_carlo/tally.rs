@@ -9,15 +9,18 @@ use super::heat_bath::{Chains, HeatBath, LANES};
 use super::totals::{Moments, Sums};
 use crate::Result;
 use crate::model::limits::reserve;
+use crate::numeric::sums::sum;
 
-/// Bindings serve only the verdict, for which this many looks in each half are enough.
-const BINDING_LOOKS: usize = 48;
+/// Bindings serve only the verdict and the energy, for which this many looks in each half are enough.
+pub const BINDING_LOOKS: usize = 48;
 
 pub struct Tallies<'a> {
     pub spins: Tally,
     pub bindings: Tally,
     /// Of s_i s_j, for each of `pairs`.
     pub products: Tally,
+    /// Of each chain's mean energy in each half.
+    pub energies: Moments,
     pairs: &'a [[u32; 2]],
     binding_stride: usize,
 }
@@ -36,7 +39,14 @@ impl<'a> Tallies<'a> {
         }
         // Sums of +1 and -1 are exact without a guess.
         pairs.iter().for_each(|_| products.push(f32x8::ZERO));
-        Ok(Self { spins, bindings, products, pairs, binding_stride: (half / BINDING_LOOKS).max(1) })
+        Ok(Self {
+            spins,
+            bindings,
+            products,
+            energies: Moments::default(),
+            pairs,
+            binding_stride: (half / BINDING_LOOKS).max(1),
+        })
     }
 
     #[inline(always)]
@@ -68,7 +78,12 @@ impl<'a> Tallies<'a> {
         3 * self.pairs.len()
     }
 
-    pub fn end_stage(&mut self, is_settling: bool) {
+    pub fn end_stage(&mut self, bath: &HeatBath, is_settling: bool) {
+        for lane in (0..LANES).filter(|_| !is_settling) {
+            // Each coupling is met from both ends.
+            let at = |place| self.bindings.mean(place, lane) / 2.0 + bath.field(place) * self.spins.mean(place, lane);
+            self.energies.add(-sum(bath.n(), at));
+        }
         for tally in [&mut self.spins, &mut self.bindings, &mut self.products] {
             tally.end_stage(is_settling);
         }
@@ -110,6 +125,12 @@ impl Tally {
         let guess = first_values.to_array().iter().sum::<f32>() / LANES as f32;
         self.running.push(Running { sums: f32x8::ZERO, squares: f32x4::ZERO, guess });
         self.sums.push(Sums::default());
+    }
+
+    /// In the stage under way.
+    fn mean(&self, place: usize, lane: usize) -> f64 {
+        let Running { sums, guess, .. } = self.running[place];
+        f64::from(guess) + f64::from(sums.as_array()[lane]) / self.looks as f64
     }
 
     fn end_stage(&mut self, is_settling: bool) {

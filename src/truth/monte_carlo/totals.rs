@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::ROUNDING;
 use super::annealing::LogZ;
 use super::component::Stages;
+use super::tally::BINDING_LOOKS;
 use crate::numeric::statistics::Estimate;
 use crate::numeric::sums::{largest, sum};
 
@@ -22,6 +23,8 @@ const STRONG_SITE_BINDING: f64 = 4.0;
 /// errors allow for a missed valley of this weight, which the scattering would all but surely have found if heavier.
 const FROZEN_BINDING: f64 = 2.0;
 const MISSED_WEIGHT: f64 = 0.01;
+/// A state that is just too rare to have been seen lies about this far above the others in energy.
+const RARE_ENERGY: f64 = 5.0;
 /// With fewer sweeps in each half of the measurement, chains that agree prove nothing.
 const SHORTEST_HALF: usize = 10;
 /// Where a site's couplings add up to more than this, f32 no longer tells close energies apart.
@@ -77,6 +80,7 @@ pub struct Totals {
     pub spins: Vec<Sums>,
     pub bindings: Vec<Sums>,
     pub products: Vec<Sums>,
+    pub energies: Moments,
     /// Each chain's integral of its energy while the couplings were switched on, and off.
     pub forward: Vec<f64>,
     pub reverse: Vec<f64>,
@@ -96,6 +100,7 @@ impl Totals {
         let own = [&mut self.spins, &mut self.bindings, &mut self.products].into_iter().flatten();
         own.zip([other.spins, other.bindings, other.products].iter().flatten())
             .for_each(|(own, other)| own.merge(*other));
+        self.energies.merge(other.energies);
         self.forward.extend(other.forward);
         self.reverse.extend(other.reverse);
         self.has_crossed &= other.has_crossed;
@@ -157,24 +162,43 @@ impl Totals {
         log_z
     }
 
+    /// The looks at each spin, over all chains.
+    fn measured(&self) -> f64 {
+        self.chains() * (2 * self.stages.half_measurement) as f64
+    }
+
+    /// What is too rare to have been seen could still hold about this share of the weight. A plain chain offers a new
+    /// state at every sweep, and a ladder a new valley about once in rungs^2. Rounding can tip a valley too.
+    fn unseen_weight(&self) -> f64 {
+        let offer_interval = (self.temperatures * self.temperatures) as f64;
+        (0.3 + 0.2 * offer_interval) / self.measured() + ROUNDING * self.strongest()
+    }
+
+    /// For each site, the weight that may have been missed there.
+    fn missed_weights(&self) -> impl Iterator<Item = f64> {
+        let unseen = self.unseen_weight();
+        let lacks_ladder = self.needs_tempering();
+        let is_frozen = move |sums: &Sums| lacks_ladder && self.mean(sums) >= FROZEN_BINDING;
+        self.bindings.iter().map(move |sums| if is_frozen(sums) { unseen.max(MISSED_WEIGHT) } else { unseen })
+    }
+
+    /// The mean of -(sum of W_ij s_i s_j + sum of h_i s_i).
+    pub fn energy(&self) -> Estimate {
+        let sums = Sums { halves: self.energies, ..Sums::default() };
+        let error = (self.spread(&sums).between / (2.0 * self.chains())).sqrt();
+        let strength = sum(self.sites.len(), |site| self.strengths[site]);
+        let looks = self.measured().min(self.chains() * (2 * BINDING_LOOKS) as f64);
+        let missed = (largest(self.missed_weights()) + 1.0 / looks) * strength.min(RARE_ENERGY);
+        Estimate { value: self.mean(&sums), error: error.max(missed) + ROUNDING * strength }
+    }
+
     /// The mean of each spin, and of each pair's product.
     pub fn estimates(&self) -> [Vec<Estimate>; 2] {
-        let measured = self.chains() * (2 * self.stages.half_measurement) as f64;
-        // What is too rare to have been seen could still hold about this share of the weight. A plain chain offers a new
-        // state at every sweep, and a ladder a new valley about once in rungs^2. Rounding can tip a valley too.
-        let offer_interval = (self.temperatures * self.temperatures) as f64;
-        let unseen_weight = (0.3 + 0.2 * offer_interval) / measured + ROUNDING * self.strongest();
-        let lacks_ladder = self.needs_tempering();
-        let is_frozen = |sums: &Sums| lacks_ladder && self.mean(sums) >= FROZEN_BINDING;
-        let missed_weight = |is_frozen: bool| if is_frozen { unseen_weight.max(MISSED_WEIGHT) } else { unseen_weight };
-
-        let at_site = |site: usize| {
-            self.estimate(&self.spins[site], missed_weight(is_frozen(&self.bindings[site])) * self.sways[site])
-        };
+        let sites = self.spins.iter().zip(&self.sways).zip(self.missed_weights());
+        let of_sites = sites.map(|((sums, sway), missed)| self.estimate(sums, missed * sway));
         // A product is counted, not averaged over a spin, so its rare value may also have been missed by plain chance.
-        let pair_floor = 2.0 * (missed_weight(self.bindings.iter().any(is_frozen)) + 2.0 / measured);
-        let at_pair = |sums: &Sums| self.estimate(sums, pair_floor);
-        [(0..self.sites.len()).map(at_site).collect(), self.products.iter().map(at_pair).collect()]
+        let pair_floor = 2.0 * (largest(self.missed_weights()) + 2.0 / self.measured());
+        [of_sites.collect(), self.products.iter().map(|sums| self.estimate(sums, pair_floor)).collect()]
     }
 
     fn estimate(&self, sums: &Sums, least_error: f64) -> Estimate {

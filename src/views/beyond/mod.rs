@@ -1,6 +1,8 @@
 //! The chapter "Beyond the paper".
 
 mod cooling;
+pub mod ground_state;
+mod ground_work;
 mod overlap_law;
 pub mod parisi;
 pub mod replicas;

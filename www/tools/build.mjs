@@ -29,7 +29,9 @@ function compile() {
   const compiled = `target/${TARGET}/release/glasslab.wasm`;
   if (!existsSync(OPTIMISED) || statSync(OPTIMISED).mtimeMs < statSync(compiled).mtimeMs) {
     run("wasm-bindgen", compiled, "--target", "web", "--omit-default-module-path", "--out-dir", BOUND);
-    run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, "-Oz", "--strip-debug", "--output", OPTIMISED);
+    // Functions of like names have like code, which gzip finds only if they lie close together.
+    const passes = ["-Oz", "--reorder-functions-by-name"];
+    run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, ...passes, "--strip-debug", "--output", OPTIMISED);
   }
   return readFileSync(OPTIMISED);
 }

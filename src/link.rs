@@ -36,7 +36,7 @@ pub struct Link {
 
 /// Whether an attribute belongs to the model, not to how a view shows it.
 pub fn is_of_model(name: &str) -> bool {
-    ["profile", "t", "h", "law", "fields", "seed"].contains(&name)
+    ["profile", "t", "h", "law", "fields", "mean", "planted", "hint", "seed"].contains(&name)
         || profiles::attribute_names().iter().any(|known| known == name)
 }
 

@@ -2,6 +2,7 @@
 
 use wide::f32x8;
 
+use super::local_onsager::LocalOnsager;
 use super::recursion::{Medium, Onsager, Recursion};
 use super::settling::Settling;
 use crate::Result;
@@ -10,10 +11,15 @@ use crate::model::couplings::Couplings;
 use crate::model::fields::Fields;
 use crate::numeric::kernels::elementary::tanh;
 
+enum Source<'a> {
+    Squares(Couplings<'a>),
+    Variances(LocalOnsager<'a>),
+}
+
 pub struct Fast<'a> {
     couplings: Couplings<'a>,
-    /// W squared, if the Onsager term is sampled.
-    squares: Option<Couplings<'a>>,
+    /// What the Onsager term comes from, if not from state evolution.
+    source: Option<Source<'a>>,
     /// The external fields, eight sites at a time. The last entry stands for all later sites, so one serves an even h.
     fields: Vec<f32x8>,
 }
@@ -31,8 +37,12 @@ impl Medium for Fast<'_> {
     }
 
     async fn onsager_coefficients(&mut self, _: &[f32], m: &[f32], out: &mut [f32]) {
-        let slopes: Vec<f32> = m.iter().map(|m| 1.0 - m * m).collect();
-        self.squares.as_mut().expect("a sampled Onsager term has its squares").multiply(&slopes, out).await;
+        match self.source.as_mut().expect("a sampled Onsager term has its source") {
+            Source::Squares(squares) => {
+                squares.multiply(&m.iter().map(|m| 1.0 - m * m).collect::<Vec<f32>>(), out).await
+            }
+            Source::Variances(variances) => variances.write(m, out).await,
+        }
     }
 }
 
@@ -54,8 +64,15 @@ impl<'a> Amp<'a> {
     /// Starts at l = 0, prepared for `iterations` steps. Theorem 5 has the expected Onsager term and no damping.
     pub async fn new(sample: Sample<'a>, onsager: Onsager, damping: f64, iterations: usize) -> Result<Self> {
         let couplings = Couplings::of(sample).await?;
-        let squares = (onsager == Onsager::Sampled).then(|| couplings.squared()).transpose()?;
-        let medium = Fast { couplings, squares, fields: in_lanes(sample.model.fields()) };
+        let source = match onsager {
+            Onsager::Sampled => Some(Source::Squares(couplings.squared()?)),
+            Onsager::Expected if sample.model.signal().is_felt() => {
+                Some(Source::Variances(LocalOnsager::new(sample.model).await?))
+            }
+            _ => None,
+        };
+        let onsager = if source.is_some() { Onsager::Sampled } else { onsager };
+        let medium = Fast { couplings, source, fields: in_lanes(&sample.whole_fields()) };
         Ok(Self {
             recursion: Recursion::new(medium, onsager, damping, sample.model, iterations).await?,
             settling: Settling::new(sample.n(), iterations, damping),

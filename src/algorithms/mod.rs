@@ -3,6 +3,8 @@
 pub mod amp;
 pub mod belief_propagation;
 pub mod estimator;
+mod local_onsager;
 pub mod recursion;
 pub mod settling;
+pub mod spectral;
 pub mod twins;

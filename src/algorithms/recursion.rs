@@ -24,7 +24,7 @@ const BLOCK: usize = 1024;
 pub enum Onsager {
     /// t S 1 - q^(l+1), from the state evolution of Tanh (equation 4).
     Expected,
-    /// The sum over j of W_ij^2 f'(x_j^l) (equation 16).
+    /// From the iterate: the sum over j of W_ij^2 f'(x_j^l) (equation 16), or the same with the mean of W_ij^2.
     Sampled,
     Off,
 }

@@ -182,7 +182,7 @@ impl Prepared {
 
     /// Refuses a file that would be too long. A formula's pairs are not known until it is evaluated.
     pub fn check_file(&self) -> Result<()> {
-        let is_matrix = self.entry.needs < Needs::Fields;
+        let is_matrix = (self.entry.fields)().iter().any(|field| field.name == "cols");
         let is_formula = matches!(self.model.profile, Recipe::Formula { .. });
         check_file_rows(if is_matrix && !is_formula { self.model.size().pairs } else { 0 })
     }

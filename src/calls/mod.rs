@@ -8,6 +8,7 @@ mod exact;
 pub mod ground_state;
 mod monte_carlo;
 mod parisi;
+mod planted;
 pub mod reading;
 mod solve;
 pub mod sweep;
@@ -28,6 +29,7 @@ pub const CALLS: &[Entry] = &[
     Entry::of::<sweep::SweepCall>(),
     Entry::of::<variances::Variances>(),
     Entry::of::<couplings::Couplings>(),
+    Entry::of::<planted::Planted>(),
 ];
 
 pub fn find(name: &str) -> Result<&'static Entry> {

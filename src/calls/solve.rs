@@ -8,7 +8,7 @@ use crate::model::{Model, ModelRecipe};
 use crate::numeric::pace::Progress;
 use crate::record::{Sites, record};
 use crate::theory::claim::Regime;
-use crate::theory::{Summary, solve};
+use crate::theory::solve;
 
 pub struct Solve;
 
@@ -28,8 +28,10 @@ record! {
         pub stability: f64,
         pub regime: Regime,
         pub assumptions: Assumptions,
-        /// The mean of each spin over samples.
+        /// The mean of each spin over samples. If the model is planted, it is multiplied by its hidden sign.
         pub magnetisation: Sites,
+        /// Given with a mean: whether several solutions were found. The answer is that of the largest `freeEnergy`.
+        pub several_solutions: Option<bool>,
     }
 }
 
@@ -47,18 +49,18 @@ impl Call for Solve {
     }
 
     async fn run(model: &Model, (): &(), _: Progress<'_>) -> Result<Output> {
-        let (q, Summary { free_energy, finite_size, entropy, overlap, stability, regime, assumptions, magnetisation }) =
-            solve(model).await?;
+        let (q, summary) = solve(model).await?;
         Ok(Output {
             q: Sites(q),
-            free_energy,
-            finite_size,
-            entropy,
-            overlap,
-            stability,
-            regime,
-            assumptions,
-            magnetisation: Sites(magnetisation),
+            free_energy: summary.free_energy,
+            finite_size: summary.finite_size,
+            entropy: summary.entropy,
+            overlap: summary.overlap,
+            stability: summary.stability,
+            regime: summary.regime,
+            assumptions: summary.assumptions,
+            magnetisation: Sites(summary.magnetisation),
+            several_solutions: (model.signal().mean > 0.0).then_some(summary.has_rivals),
         })
     }
 }

@@ -27,7 +27,7 @@ pub struct Gap {
     pub sweeps: usize,
 }
 
-/// Guerra's estimator needs Gaussian couplings and exact solves.
+/// Guerra's estimator needs Gaussian couplings, no signal and exact solves.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub enum Estimators {
     Both,
@@ -76,7 +76,8 @@ impl Gaps {
 
 impl Gap {
     fn wants_guerra(&self) -> bool {
-        self.estimators != Estimators::Direct && self.model.law == Law::Gaussian && !self.model.profile.is_given()
+        let ModelRecipe { profile, law, signal, .. } = &self.model;
+        self.estimators != Estimators::Direct && *law == Law::Gaussian && !profile.is_given() && !signal.is_felt()
     }
 
     /// How many direct measurements go with each draw.
@@ -180,8 +181,9 @@ impl DirectEstimator {
             }
         };
         let log_z_per_site = log_z / sample.n() as f64;
-        // Fixed couplings do not vary, so nothing is known of their sums.
-        let controls = if sample.model.profile().is_given() { [0.0; 3] } else { self.controls(sample).await? };
+        // The controls' means are known only for random couplings of mean 0.
+        let has_controls = !sample.model.profile().is_given() && !sample.model.signal().is_felt();
+        let controls = if has_controls { self.controls(sample).await? } else { [0.0; 3] };
         Ok((Direct { log_z_per_site, gap: self.formula - log_z_per_site, controls }, basis))
     }
 

@@ -12,6 +12,7 @@ pub mod norm;
 pub mod path;
 pub mod perturbed;
 pub mod polynomial_runs;
+pub mod recovery;
 pub mod replicas;
 pub mod thermal;
 pub mod truths;

@@ -60,6 +60,19 @@ impl Plot<'_, '_> {
     pub fn draw(&self) {
         self.figure.zones.iter().for_each(|zone| self.zone(zone));
         self.figure.series.iter().for_each(|series| self.series(series));
+        self.figure.places.iter().for_each(|&(name, point)| self.place(name, point));
+    }
+
+    /// On a pale plate, so that it can be read on any colour. A name that does not fit is left out.
+    fn place(&self, name: &str, (x, y): Point) {
+        let (x, y) = self.frame.at(self.x.fraction(self.figure.x.place(x)), self.y.fraction(self.figure.y.place(y)));
+        let across = width(name) * self.sheet.em / 2.0 + 3.0;
+        let down = 0.65 * self.sheet.em;
+        let corners = [(x - across, y - down), (x + across, y + down)];
+        if corners.iter().all(|&corner| self.frame.fractions(corner).is_some()) {
+            self.sheet.rectangle(corners[0], corners[1], self.sheet.pen(Ink::Paper, 0.8, 0.0));
+            self.sheet.write(name, Ink::Text, 1.0, (x, y), (HPos::Center, VPos::Center));
+        }
     }
 
     /// The pixel of a pair of places, held inside the frame.

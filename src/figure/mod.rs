@@ -37,6 +37,8 @@ pub struct Figure {
     pub raster: Option<raster::Raster>,
     pub zones: Vec<Zone>,
     pub series: Vec<Series>,
+    /// The names of regions, each written about a point.
+    pub places: Vec<(&'static str, (f64, f64))>,
     /// Why there is nothing to draw, for when that is so.
     pub excuse: Option<String>,
     /// What the page shows beside the figure as badges. An exported picture carries them under its title.
@@ -102,6 +104,7 @@ impl Figure {
             raster: None,
             zones: Vec::new(),
             series: Vec::new(),
+            places: Vec::new(),
             excuse: None,
             verdicts: String::new(),
         }

@@ -26,6 +26,8 @@ pub struct Raster {
     /// Each has as many values.
     pub panels: Vec<Panel>,
     pub columns: usize,
+    /// What +1 and -1 are called.
+    pub sign_names: [&'static str; 2],
 }
 
 /// From orange at -1, through grey at 0, to blue at 1.
@@ -62,7 +64,11 @@ impl Raster {
                 sheet.rectangle((x, y - 5.0), (x + 10.0, y + 5.0), sheet.pen(ink, 1.0, 0.0))
             }),
         };
-        let legend = Legend::of(vec![entry("up", Ink::Blue), entry("down", Ink::Amber)], width, sheet.em);
+        let legend = Legend::of(
+            vec![entry(self.sign_names[0], Ink::Blue), entry(self.sign_names[1], Ink::Amber)],
+            width,
+            sheet.em,
+        );
         legend.draw(sheet, (width - legend.width()) / 2.0, width);
         let top = legend.height() + 4.0;
         let shape = self.row_count() as f64 / self.columns as f64;
@@ -103,7 +109,7 @@ impl Raster {
     pub(super) fn description(&self) -> String {
         let sentence = |Panel { caption, values }: &Panel| {
             let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
-            format!("{caption}: {} spins of mean {}.", values.len(), fixed(mean, 2))
+            format!("{caption}: {} cells of mean {}.", values.len(), fixed(mean, 2))
         };
         self.panels.iter().map(sentence).collect::<Vec<String>>().join(" ")
     }

@@ -56,8 +56,7 @@ impl<'a> Couplings<'a> {
                 let pairs = profile.pairs();
                 // Blocks a few sites high leave their tiles mostly empty.
                 if tiling.vectors * LANES as u64 <= 4 * pairs || pairs > MOST_LISTED_PAIRS {
-                    let values =
-                        tiling.sample(structure, sample.model, sample.disorder.key(Purpose::Couplings)).await?;
+                    let values = tiling.sample(structure, sample).await?;
                     return Ok(Self(Storage::Tiled { tiling, values, backwards: false }));
                 }
                 Owner::Own(Rc::new(Graph::of_variances(profile.variances().await?, false).await?))
@@ -105,7 +104,7 @@ impl<'a> Couplings<'a> {
 }
 
 /// W in the order in which a graph stores its entries.
-async fn on_graph(Sample { model, disorder }: Sample<'_>, graph: &Graph) -> Result<Vec<f32>> {
+async fn on_graph(sample @ Sample { model, disorder }: Sample<'_>, graph: &Graph) -> Result<Vec<f32>> {
     let mut values = reserve(graph.variances.len() as u64)?;
     let t = model.t();
     if let Some(given) = &graph.given {
@@ -113,6 +112,7 @@ async fn on_graph(Sample { model, disorder }: Sample<'_>, graph: &Graph) -> Resu
         return Ok(values);
     }
     let key = disorder.key(Purpose::Couplings);
+    let pattern = sample.pattern();
     let mut rows = Vec::new();
     for stored in graph.pattern.stored().chunks(128) {
         rows.clear();
@@ -120,8 +120,13 @@ async fn on_graph(Sample { model, disorder }: Sample<'_>, graph: &Graph) -> Resu
         let entries = values.len()..values.len() + rows.len();
         values.resize(entries.end, 0.0);
         let z = &mut values[entries.clone()];
-        variates::at_pairs(key, model.law(), &rows, &graph.pattern.cols()[entries.clone()], z);
-        z.iter_mut().zip(&graph.variances[entries]).for_each(|(z, &variance)| *z *= deviation(t, variance));
+        let cols = &graph.pattern.cols()[entries.clone()];
+        let variances = &graph.variances[entries];
+        variates::at_pairs(key, model.law(), &rows, cols, z);
+        z.iter_mut().zip(variances).for_each(|(z, &variance)| *z *= deviation(t, variance));
+        if let Some(pattern) = &pattern {
+            (0..z.len()).for_each(|k| z[k] += pattern.at(rows[k] as usize, cols[k] as usize, variances[k]));
+        }
         yield_if_due(6 * rows.len()).await;
     }
     Ok(values)

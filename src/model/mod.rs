@@ -14,6 +14,7 @@ pub mod picture;
 pub mod profile;
 mod recipe;
 mod sample;
+pub mod signal;
 mod tiling;
 
 pub use recipe::ModelRecipe;
@@ -24,6 +25,7 @@ use crate::numeric::random::Law;
 use fields::Fields;
 use limits::{LARGEST_H, LARGEST_T, check_range};
 use profile::Profile;
+use signal::Signal;
 
 /// The ensemble: couplings W_ij of variance t s_ij, Gaussian unless said otherwise, and a field on each site.
 /// A model that exists is valid.
@@ -32,6 +34,7 @@ pub struct Model {
     profile: Profile,
     t: f64,
     law: Law,
+    signal: Signal,
     /// The part of the fields that does not grow with t.
     external_fields: Fields,
     fields: Fields,
@@ -41,13 +44,26 @@ impl Model {
     pub fn new(profile: Profile, t: f64, h: f64) -> Result<Self> {
         check_range("t", t, 0.0, LARGEST_T)?;
         check_range("h", h, -LARGEST_H, LARGEST_H)?;
-        Ok(Self::assemble(profile, t, Law::Gaussian, Fields::Even(h)))
+        let even = Fields::Even(h);
+        let model = Self {
+            profile,
+            t,
+            law: Law::Gaussian,
+            signal: Signal::default(),
+            external_fields: even.clone(),
+            fields: even,
+        };
+        Ok(model.assembled())
     }
 
     /// The local fields that came with given couplings grow with them.
-    fn assemble(profile: Profile, t: f64, law: Law, external_fields: Fields) -> Self {
-        let fields = external_fields.plus(t.sqrt(), profile.local_fields());
-        Self { profile, t, law, external_fields, fields }
+    fn assembled(self) -> Self {
+        Self { fields: self.external_fields.plus(self.t.sqrt(), self.profile.local_fields()), ..self }
+    }
+
+    pub fn with_signal(self, signal: Signal) -> Result<Self> {
+        signal.check(self.profile.is_given())?;
+        Ok(Self { signal, ..self })
     }
 
     /// The same variances under another law. Given couplings stay as they are.
@@ -58,13 +74,13 @@ impl Model {
     /// The same model with `extra[i]` added to the field on site i.
     pub fn with_fields(self, extra: &[f64]) -> Result<Self> {
         fields::check_extra(self.n(), extra)?;
-        Ok(Self::assemble(self.profile, self.t, self.law, self.external_fields.plus(1.0, extra)))
+        Ok(Self { external_fields: self.external_fields.plus(1.0, extra), ..self }.assembled())
     }
 
     /// The same model at another coupling.
     pub fn at(&self, t: f64) -> Result<Self> {
         check_range("t", t, 0.0, LARGEST_T)?;
-        Ok(Self::assemble(self.profile.clone(), t, self.law, self.external_fields.clone()))
+        Ok(Self { t, ..self.clone() }.assembled())
     }
 
     pub fn sample(&self, disorder: Disorder) -> Sample<'_> {
@@ -87,7 +103,16 @@ impl Model {
         self.law
     }
 
-    /// All that acts on each site from outside, by whichever route it came.
+    pub fn signal(&self) -> Signal {
+        self.signal
+    }
+
+    /// Whether turning every spin over leaves each sample as it is, so that every magnetisation is 0.
+    pub fn has_no_field(&self) -> bool {
+        self.fields.are_zero() && self.signal.hint == 0.0
+    }
+
+    /// All that acts on each site from outside, by whichever route it came. A sample adds its hints.
     pub fn fields(&self) -> &Fields {
         &self.fields
     }

@@ -6,10 +6,11 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Model;
+use super::fields::Fields;
 use super::matrix::Matrix;
 use super::profile::{Entries, deviation};
 use crate::Result;
-use crate::numeric::kernels::variates;
+use crate::numeric::kernels::{LANES, variates};
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Key, Purpose};
 
@@ -39,6 +40,21 @@ impl Disorder {
     }
 }
 
+/// The couplings' mean, `mean` s_ij x_i x_j. It joins W as that is drawn, and takes no room of its own.
+pub(super) struct Pattern {
+    pub mean: f64,
+    /// x, and then enough zeros for a vector to be read from any site.
+    pub signs: Vec<f32>,
+}
+
+impl Pattern {
+    /// It is the square of a deviation, which a structured profile can give sixteen at a time.
+    pub fn at(&self, i: usize, j: usize, variance: f64) -> f32 {
+        let root = deviation(self.mean, variance);
+        root * root * self.signs[i] * self.signs[j]
+    }
+}
+
 /// A model with its disorder drawn. Nothing is stored: each engine asks for W in the form that suits it.
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
@@ -51,9 +67,38 @@ impl Sample<'_> {
         self.model.n()
     }
 
+    /// The pattern x: a sign for each site.
+    pub fn signs(&self) -> Vec<f64> {
+        match self.model.signal().planted {
+            true => self.disorder.key(Purpose::Signs).normals(self.n()).iter().map(|z| z.signum()).collect(),
+            false => vec![1.0; self.n()],
+        }
+    }
+
+    /// The fields that give away a little of x.
+    pub fn hints(&self) -> Vec<f64> {
+        let hint = self.model.signal().hint;
+        let noise = self.disorder.key(Purpose::Hints).normals(self.n());
+        self.signs().iter().zip(noise).map(|(x, xi)| hint * x + hint.sqrt() * xi + 0.0).collect()
+    }
+
+    /// The model's fields with this sample's hints.
+    pub fn whole_fields(&self) -> Fields {
+        let hints = if self.model.signal().hint > 0.0 { self.hints() } else { Vec::new() };
+        self.model.fields().plus(1.0, &hints)
+    }
+
     /// The field on each site.
     pub fn fields(&self) -> Vec<f64> {
-        self.model.fields().at_sites(self.n())
+        self.whole_fields().at_sites(self.n())
+    }
+
+    /// What the couplings' mean needs, if they have one.
+    pub(super) fn pattern(&self) -> Option<Pattern> {
+        let mean = self.model.signal().mean;
+        let padding = [0.0; 2 * LANES];
+        (mean > 0.0)
+            .then(|| Pattern { mean, signs: self.signs().into_iter().map(|x| x as f32).chain(padding).collect() })
     }
 
     /// W as a list of pairs: exactly the values that every engine uses.
@@ -80,6 +125,7 @@ impl Sample<'_> {
             Entries::Listed(graph) => graph.given.as_ref().map(|given| (graph, given)),
             Entries::Structured(_) => None,
         };
+        let pattern = self.pattern();
         let mut batch = Matrix::default();
         for i in rows.clone() {
             match given {
@@ -89,7 +135,7 @@ impl Sample<'_> {
             if batch.values.len() >= CHUNK || i + 1 == rows.end {
                 match given {
                     Some(_) => batch.values.iter_mut().for_each(|value| *value *= self.model.t().sqrt()),
-                    None => self.draw(&mut batch),
+                    None => self.draw(&mut batch, pattern.as_ref()),
                 }
                 visit(&batch);
                 yield_if_due(10 * batch.values.len()).await;
@@ -100,11 +146,14 @@ impl Sample<'_> {
     }
 
     /// Turns variances into their couplings.
-    fn draw(self, matrix: &mut Matrix) {
+    fn draw(self, matrix: &mut Matrix, pattern: Option<&Pattern>) {
         let mut z = vec![0.0; matrix.values.len()];
         variates::at_pairs(self.disorder.key(Purpose::Couplings), self.model.law(), &matrix.rows, &matrix.cols, &mut z);
-        for (value, z) in matrix.values.iter_mut().zip(z) {
-            *value = f64::from(deviation(self.model.t(), *value) * z);
+        for (k, (value, z)) in matrix.values.iter_mut().zip(z).enumerate() {
+            let noise = deviation(self.model.t(), *value) * z;
+            let with_mean =
+                |pattern: &Pattern| noise + pattern.at(matrix.rows[k] as usize, matrix.cols[k] as usize, *value);
+            *value = pattern.map_or(noise, with_mean).into();
         }
     }
 }

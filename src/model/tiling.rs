@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use wide::f32x16;
 
-use super::Model;
 use super::limits::reserve;
 use super::profile::{Structure, deviation};
+use super::sample::Pattern;
+use super::{Model, Sample};
 use crate::Result;
 use crate::numeric::kernels::tiles::{CHUNK, Tile, add_product, stored_order};
 use crate::numeric::kernels::{LANES, variates};
 use crate::numeric::pace::yield_if_due;
-use crate::numeric::random::Key;
+use crate::numeric::random::{Key, Purpose};
 
 pub struct Tiling {
     tiles: Vec<Tile>,
@@ -56,11 +57,18 @@ impl Tiling {
         Self { tiles, batches, vectors: open.values.end as u64 }
     }
 
-    pub async fn sample(&self, structure: &dyn Structure, model: &Model, key: Key) -> Result<Vec<f32x16>> {
-        let (mut values, mut scratch) = (reserve(self.vectors)?, vec![[f32x16::ZERO; CHUNK + 2]; 2]);
+    pub async fn sample(&self, structure: &dyn Structure, sample: Sample<'_>) -> Result<Vec<f32x16>> {
+        let key = sample.disorder.key(Purpose::Couplings);
+        let pattern = sample.pattern();
+        let mut values = reserve(self.vectors)?;
+        let mut scratch = vec![[f32x16::ZERO; CHUNK + 2]; 2];
         for batch in &self.batches {
             for tile in &self.tiles[batch.tiles.clone()] {
-                sample_tile(structure, model, key, tile, &mut scratch, &mut values);
+                let start = values.len();
+                sample_tile(structure, sample.model, key, tile, &mut scratch, &mut values);
+                pattern
+                    .iter()
+                    .for_each(|pattern| add_mean(structure, pattern, tile, &mut scratch[0], &mut values[start..]));
             }
             yield_if_due(30 * batch.values.len()).await;
         }
@@ -103,5 +111,26 @@ fn sample_tile(
         }
 
         stored_order(z.len()).for_each(|k| values.push(z[k] * deviations[k]));
+    }
+}
+
+/// Adds [`Pattern::at`] to each of a tile's entries. Lanes outside the matrix meet a sign of 0.
+#[inline(never)]
+fn add_mean(structure: &dyn Structure, pattern: &Pattern, tile: &Tile, roots: &mut [f32x16], values: &mut [f32x16]) {
+    let row = tile.row as usize;
+    let signs_from = |site: usize| {
+        let signs = &pattern.signs[site.min(structure.n())..][..LANES];
+        f32x16::from_array(signs.try_into().expect("sixteen signs"))
+    };
+    let own_signs = signs_from(row);
+    for (first, values) in (tile.first as usize..).step_by(CHUNK).zip(values.chunks_mut(CHUNK)) {
+        let roots = &mut roots[..values.len()];
+        match structure.common_variance(row, first, values.len()) {
+            Some(variance) => roots.fill(f32x16::splat(deviation(pattern.mean, variance))),
+            None => structure.deviations(pattern.mean, row, first, roots),
+        }
+        for (k, value) in stored_order(roots.len()).zip(values) {
+            *value += roots[k] * roots[k] * own_signs * signs_from(row + first + k);
+        }
     }
 }

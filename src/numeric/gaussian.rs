@@ -24,6 +24,8 @@ pub struct Means {
     pub slope: f64,
     /// E (1 - T^2)^2.
     pub sech4: f64,
+    /// E T (1 - T^2): half of dg/dh, and minus the slope of E T in x.
+    pub bend: f64,
 }
 
 /// log cosh y, without overflow.
@@ -38,21 +40,21 @@ impl Means {
         let without_trace = |spin: f64| if h == 0.0 { 0.0 } else { spin };
         if x > 1.0 {
             // The grid covers only what decays in y. The mean of the rest, erf y or 1, has a closed form.
-            let [spin, sech2, sech4] =
-                over_field(x, h, |node| [node.tanh_less_erf, node.sech2, node.sech2 * node.sech2]);
+            let [spin, sech2, sech4, bend] =
+                over_field(x, h, |node| [node.tanh_less_erf, node.sech2, node.sech2 * node.sech2, node.bend]);
             let spin = without_trace(spin + erf(h / (1.0 + 2.0 * x).sqrt()));
-            return Self { spin, g: 1.0 - sech2, slope: 3.0 * sech4 - 2.0 * sech2, sech4 };
+            return Self { spin, g: 1.0 - sech2, slope: 3.0 * sech4 - 2.0 * sech2, sech4, bend };
         }
-        let [spin, g, sech2, sech4] = over_normal(x, h, |y| {
+        let [spin, g, sech2, sech4, bend] = over_normal(x, h, |y| {
             // Neither form cancels, whether y is tiny or large.
             let (decay, loss) = decay_and_loss(y.abs() * 2.0);
             let inverse = f64x4::ONE / (decay + 1.0);
             let tanh = (loss * inverse) ^ (y ^ y.abs());
             // The floor spares the processor numbers that underflow.
             let sech2 = decay.fast_max(f64x4::splat(1e-100)) * inverse * inverse * 4.0;
-            [tanh, tanh * tanh, sech2, sech2 * sech2]
+            [tanh, tanh * tanh, sech2, sech2 * sech2, tanh * sech2]
         });
-        Self { spin: without_trace(spin), g, slope: 3.0 * sech4 - 2.0 * sech2, sech4 }
+        Self { spin: without_trace(spin), g, slope: 3.0 * sech4 - 2.0 * sech2, sech4, bend }
     }
 }
 
@@ -103,6 +105,7 @@ struct FieldNode {
     y: f64x4,
     tanh_less_erf: f64x4,
     sech2: f64x4,
+    bend: f64x4,
     log_2cosh_less_asymptote: f64x4,
 }
 
@@ -114,6 +117,7 @@ fn over_field<const COUNT: usize>(x: f64, h: f64, integrands: impl Fn(&FieldNode
             y: y.into(),
             tanh_less_erf: y.map(|y| libm::tanh(y) - erf(y)).into(),
             sech2: y.map(|y| exp(-2.0 * log_cosh(y))).into(),
+            bend: y.map(|y| libm::tanh(y) * exp(-2.0 * log_cosh(y))).into(),
             log_2cosh_less_asymptote: y.map(|y| log_cosh(y) + LN_2 - y * erf(y)).into(),
         };
         symmetric_grid(STEP, 20.0).map(node).collect()

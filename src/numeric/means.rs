@@ -31,6 +31,7 @@ struct Piece {
     spin: Polynomial,
     log_cosh: Polynomial,
     sech4: Polynomial,
+    bend: Polynomial,
 }
 
 impl Piece {
@@ -80,6 +81,7 @@ impl MeanTable {
             g: self.g_at_zero + x * piece.evaluate(&piece.rise, x),
             slope: piece.evaluate(&piece.slope, x),
             sech4: piece.evaluate(&piece.sech4, x).abs(),
+            bend: piece.evaluate(&piece.bend, x),
         }
     }
 
@@ -110,6 +112,7 @@ impl MeanTable {
             spin: interpolate(&nodes, samples.map(|(_, means)| means.spin)),
             log_cosh: interpolate(&nodes, samples.map(|(x, _)| mean_log_cosh(x, self.h))),
             sech4: interpolate(&nodes, samples.map(|(_, means)| means.sech4)),
+            bend: interpolate(&nodes, samples.map(|(_, means)| means.bend)),
         })
     }
 }

@@ -4,6 +4,7 @@ pub mod convolution;
 pub mod digest;
 pub mod gaussian;
 pub mod kernels;
+pub mod krylov;
 pub mod lanczos;
 pub mod means;
 pub mod pace;

@@ -17,6 +17,8 @@ pub enum Purpose {
     Fields = 4,
     Toolbox = 5,
     Search = 6,
+    Signs = 7,
+    Hints = 8,
 }
 
 words! {

@@ -1,10 +1,11 @@
 //! The parameters of a model, which calls and views share.
 
-use super::{Form, Kind, Parameter, Readable, choice, profiles, real, seed};
+use super::{Form, Kind, Parameter, Readable, choice, flag, profiles, real, seed};
 use crate::model::ModelRecipe;
 use crate::model::fields::ExtraFields;
 use crate::model::limits::{LARGEST_H, LARGEST_T};
 use crate::model::profile::Recipe;
+use crate::model::signal::{LARGEST_HINT, LARGEST_MEAN, Signal};
 use crate::numeric::random::Law;
 
 pub const T: Parameter<f64> = real(0.0, LARGEST_T)
@@ -32,6 +33,22 @@ const FIELDS: Parameter<Option<ExtraFields>> = Parameter::of(Kind::Fields)
     .label("extra fields")
     .help("Added to h, site by site: a list of numbers, or a formula in the position x, which runs from 0 to 1.");
 
+pub const MEAN: Parameter<f64> = real(0.0, LARGEST_MEAN)
+    .or(0.0)
+    .slider(0.0, 4.0, 0.01)
+    .label("mean of $W$")
+    .help("Each coupling gains this times its s_ij as its mean, which favours a magnet or the hidden pattern.");
+
+const PLANTED: Parameter<bool> = flag(false)
+    .label("hide a pattern")
+    .help("The mean favours a pattern of random signs, drawn from the seed, in place of all spins up.");
+
+pub const HINT: Parameter<f64> = real(0.0, LARGEST_HINT)
+    .or(0.0)
+    .slider(0.0, 1.0, 0.01)
+    .label("hint")
+    .help("Each spin also gets a noisy look at its own sign in the pattern, of this strength, as a field.");
+
 /// The coupling, the field and the law, for a view that makes its own profiles.
 #[derive(Clone, Copy)]
 pub struct Conditions {
@@ -50,7 +67,7 @@ impl Conditions {
     }
 
     pub fn on(self, profile: Recipe) -> ModelRecipe {
-        ModelRecipe { profile, t: self.t, h: self.h, law: self.law, fields: None }
+        ModelRecipe { law: self.law, ..ModelRecipe::plain(profile, self.t, self.h) }
     }
 }
 
@@ -73,6 +90,24 @@ pub fn with_defaults(
     }
 }
 
+/// The same model, with `mean`, `planted` and `hint`. A view that does not read them refuses them.
+pub fn with_signal(read: impl FnOnce(&mut Form) -> ModelRecipe) -> impl FnOnce(&mut Form) -> ModelRecipe {
+    move |form| {
+        let model = read(form);
+        let model = ModelRecipe { signal: read_signal(form), ..model };
+        model.check_signal().unwrap_or_else(|error| form.refuse(error));
+        model
+    }
+}
+
+pub fn read_signal(form: &mut Form) -> Signal {
+    Signal {
+        mean: MEAN.read(form, "mean", ""),
+        planted: PLANTED.read(form, "planted", ""),
+        hint: HINT.read(form, "hint", ""),
+    }
+}
+
 /// How much of a model a call depends on, and so must be given.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Needs {
@@ -83,13 +118,12 @@ pub enum Needs {
 
 /// A call's model. Its `fields` are among the options.
 pub fn of_call(form: &mut Form, needs: Needs) -> ModelRecipe {
-    ModelRecipe {
-        profile: profiles::read(form, None),
-        t: T.required_if(needs >= Needs::Couplings).read(form, "t", ""),
-        h: H.required_if(needs >= Needs::Fields).read(form, "h", ""),
-        law: LAW.read(form, "law", ""),
-        fields: None,
-    }
+    let without_signal = |form: &mut Form| {
+        let profile = profiles::read(form, None);
+        Conditions::read_as(form, T.required_if(needs >= Needs::Couplings), H.required_if(needs >= Needs::Fields))
+            .on(profile)
+    };
+    with_signal(without_signal)(form)
 }
 
 pub fn read_fields(form: &mut Form, model: &mut ModelRecipe) {

@@ -38,6 +38,8 @@ pub enum Obstacle {
     FewNeighbours,
     NotGaussian,
     UnevenFields,
+    /// A mean in the couplings, or a hint.
+    Signal,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -158,6 +160,8 @@ fn obstacle(model: &Model) -> Option<Obstacle> {
         Some(Obstacle::FixedCouplings)
     } else if !has_many_neighbours(&model.profile().assumptions()) {
         Some(Obstacle::FewNeighbours)
+    } else if model.signal().is_felt() {
+        Some(Obstacle::Signal)
     } else if model.law() != Law::Gaussian {
         Some(Obstacle::NotGaussian)
     } else if model.fields().even().is_none() {

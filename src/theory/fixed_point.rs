@@ -4,6 +4,7 @@
 //! h is tiny. Newton's method from above finds the largest root in a few steps.
 
 use super::mean_field::MeanField;
+use super::ordered;
 use crate::error::{Result, refuse};
 use crate::model::Model;
 use crate::model::classes::{Arrangement, Classes};
@@ -22,13 +23,18 @@ const DEPTH: usize = 16;
 pub struct FixedPoint<'a> {
     pub sites: MeanField<'a>,
     pub q: Vec<f64>,
+    /// With a mean, there can be several solutions. This is then the one of largest F among those found.
+    pub has_rivals: bool,
 }
 
 impl<'a> FixedPoint<'a> {
     pub async fn find(model: &'a Model) -> Result<Self> {
         let mut depth = DEPTH;
         loop {
-            let point = Self::on(MeanField::of(model, depth).await?).await?;
+            let point = match model.signal().is_felt() {
+                true => Box::pin(ordered::best(model, depth)).await?,
+                false => Self::on(MeanField::of(model, depth).await?).await?,
+            };
             if point.middle_is_flat() {
                 return Ok(point);
             }
@@ -45,7 +51,7 @@ impl<'a> FixedPoint<'a> {
     pub async fn on(mut sites: MeanField<'a>) -> Result<Self> {
         let g_bound = bound_on_g(&sites).await?;
         let q = newton(&mut sites, g_bound).await?;
-        Ok(Self { sites, q })
+        Ok(Self { sites, q, has_rivals: false })
     }
 
     /// One of the Gaussian means, for every class.
@@ -61,6 +67,9 @@ impl<'a> FixedPoint<'a> {
             let deeper = profile.classes(depth);
             if deeper.count() > self.q.len() {
                 self.q.resize(deeper.count(), self.q[self.q.len() - 1]);
+                if let Some((_, pulls)) = self.sites.fields.pulls_mut() {
+                    pulls.resize(deeper.count(), pulls[pulls.len() - 1]);
+                }
                 self.sites.classes = deeper;
             }
         }
@@ -69,9 +78,12 @@ impl<'a> FixedPoint<'a> {
     /// Whether merging the middle of an open band changed nothing: q has levelled off before it.
     fn middle_is_flat(&self) -> bool {
         let last = self.q.len() - 1;
+        let is_flat = |values: &[f64]| {
+            values.is_empty() || (values[last * 3 / 4] - values[last]).abs() <= (1e-3 * values[last].abs()).min(2e-11)
+        };
         self.sites.classes.arrangement != Arrangement::Mirrored
             || self.sites.classes.sizes[last] <= 2.0
-            || (self.q[last * 3 / 4] - self.q[last]).abs() <= (1e-3 * self.q[last]).min(2e-11)
+            || (is_flat(&self.q) && is_flat(self.sites.fields.pulls()))
     }
 }
 

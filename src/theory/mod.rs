@@ -6,6 +6,7 @@ pub mod fixed_point;
 pub mod fluctuations;
 pub mod free_energy;
 pub mod mean_field;
+mod ordered;
 pub mod parisi;
 pub mod predicted_step;
 pub mod stability;
@@ -31,21 +32,36 @@ pub struct Summary {
     pub stability: f64,
     pub regime: Regime,
     pub assumptions: Assumptions,
-    /// The mean of each spin over samples.
+    /// The mean over samples of each spin, times its sign x_i.
     pub magnetisation: Vec<f64>,
+    /// See [`FixedPoint::has_rivals`].
+    pub has_rivals: bool,
 }
 
 /// The fixed point q, site by site, and what follows from it.
 pub async fn solve(model: &Model) -> Result<(Vec<f64>, Summary)> {
     let mut point = FixedPoint::find(model).await?;
     let q = point.sites.classes.at_sites(&point.q);
-    let magnetisation = point.sites.classes.at_sites(&point.by_class(|means| means.spin).await);
+    // A pattern that nothing follows is independent of the spins.
+    let is_unrelated = model.signal().planted && !model.signal().is_felt();
+    let magnetisation = point.by_class(|means| if is_unrelated { 0.0 } else { means.spin }).await;
+    let magnetisation = point.sites.classes.at_sites(&magnetisation);
     let g = point.by_class(|means| means.g).await;
     let overlap = point.sites.classes.mean(|a| g[a]);
     let free_energy = point.free_energy().await;
     let entropy = free_energy + point.energy().await;
     let stability = point.stability(model.profile(), stability::TOLERANCE).await;
     let Claim { regime, finite_size, .. } = Claim::knowing(model, stability);
-    let assumptions = model.profile().assumptions();
-    Ok((q, Summary { free_energy, finite_size, entropy, overlap, stability, regime, assumptions, magnetisation }))
+    let summary = Summary {
+        free_energy,
+        finite_size,
+        entropy,
+        overlap,
+        stability,
+        regime,
+        assumptions: model.profile().assumptions(),
+        magnetisation,
+        has_rivals: point.has_rivals,
+    };
+    Ok((q, summary))
 }

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::model::Model;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::profile::Profile;
+use crate::numeric::gaussian::Means;
 use crate::numeric::lanczos::largest_eigenvalue;
 use crate::numeric::sums::sum;
 
@@ -16,8 +17,17 @@ const CELLS_PER_HALF_WIDTH: usize = 64;
 impl<'a> FixedPoint<'a> {
     /// The largest eigenvalue of t D^(1/2) S D^(1/2), with D = diag E sech^4(sqrt(q_i) xi + h_i).
     pub async fn stability(&mut self, profile: &'a Profile, tolerance: f64) -> f64 {
+        let t = self.sites.t;
+        let estimate = self.gain(profile, &|means| t * means.sech4, tolerance).await;
+        // At h = 0 the Poincare inequality gives g(q) <= D q, so a root q > 0 forces a value of at least 1.
+        let is_frozen_without_field = self.sites.fields.even() == Some(0.0) && self.q.iter().any(|&q| q > 1e-11);
+        if is_frozen_without_field { estimate.max(1.0) } else { estimate }
+    }
+
+    /// The largest eigenvalue of S times a diagonal matrix of `weight`s, from below.
+    pub async fn gain(&mut self, profile: &'a Profile, weight: &dyn Fn(Means) -> f64, tolerance: f64) -> f64 {
         // Merging the middle of a band at depth L lowers the number by at most about 1 / (6 L^2).
-        let depth = (0.3 / tolerance).sqrt() as usize;
+        let depth = (0.3 / tolerance.max(TOLERANCE)).sqrt() as usize;
         let is_open_band = self.sites.classes.arrangement == Arrangement::Mirrored;
         let cells = profile
             .structure()
@@ -26,28 +36,25 @@ impl<'a> FixedPoint<'a> {
         if cells.is_none() {
             self.deepen(profile, depth);
         }
-        let estimate = match cells {
+        let roots = self.roots(weight).await;
+        match cells {
             Some((mut classes, cell)) => {
-                let roots = self.roots().await;
                 let mean_root = |a: usize| sum(cell, |k| roots[(a * cell + k).min(roots.len() - 1)]) / cell as f64;
                 top_eigenvalue(&mut classes, &mean_root, tolerance).await
             }
-            None => self.stability_on_classes(tolerance).await,
-        };
-        // At h = 0 the Poincare inequality gives g(q) <= D q, so a root q > 0 forces a value of at least 1.
-        let is_frozen_without_field = self.sites.fields.even() == Some(0.0) && self.q.iter().any(|&q| q > 1e-11);
-        if is_frozen_without_field { estimate.max(1.0) } else { estimate }
+            None => top_eigenvalue(&mut self.sites.classes, &|a| roots[a], tolerance).await,
+        }
     }
 
-    /// The same, with the classes taken as they are.
+    /// The stability number, with the classes taken as they are.
     pub(super) async fn stability_on_classes(&mut self, tolerance: f64) -> f64 {
-        let roots = self.roots().await;
+        let t = self.sites.t;
+        let roots = self.roots(&|means| t * means.sech4).await;
         top_eigenvalue(&mut self.sites.classes, &|a| roots[a], tolerance).await
     }
 
-    /// (t D)^(1/2).
-    async fn roots(&self) -> Vec<f64> {
-        self.by_class(|means| (self.sites.t * means.sech4).sqrt()).await
+    async fn roots(&self, weight: &dyn Fn(Means) -> f64) -> Vec<f64> {
+        self.by_class(|means| weight(means).max(0.0).sqrt()).await
     }
 }
 
@@ -81,7 +88,7 @@ pub async fn threshold(model: &Model, highest: f64) -> Result<Option<f64>> {
         return Ok(None);
     }
     let mut below = probe(model, lowest).await?;
-    if model.at(lowest)?.fields().are_zero() {
+    if model.at(lowest)?.fields().are_zero() && !model.signal().is_felt() {
         // q is 0 up to the threshold, so the number is linear in t there. Beyond, it is too flat to search.
         let t = lowest / (below.excess + 1.0);
         return Ok((t <= highest).then_some(t));

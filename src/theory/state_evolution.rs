@@ -1,7 +1,9 @@
-//! State evolution, which is also Lemma 1's iteration: q^0 = 0 and q^(l+1) = t S g(q^l).
+//! State evolution, which is also Lemma 1's iteration: q^0 = 0 and q^(l+1) = t S g(q^l). With a signal, the pulls
+//! follow along.
 
 use super::fixed_point::FixedPoint;
 use super::mean_field::MeanField;
+use crate::numeric::gaussian::Means;
 use crate::numeric::pace::yield_if_due;
 
 pub struct StateEvolution<'a> {
@@ -23,7 +25,7 @@ impl<'a> StateEvolution<'a> {
     }
 
     /// Starts at the fixed point, and so stays there.
-    pub fn at(FixedPoint { sites, q }: FixedPoint<'a>, resolution: f64) -> Self {
+    pub fn at(FixedPoint { sites, q, .. }: FixedPoint<'a>, resolution: f64) -> Self {
         Self { g: vec![0.0; q.len()], q, ..Self::new(sites, resolution) }
     }
 
@@ -41,10 +43,18 @@ impl<'a> StateEvolution<'a> {
             let g = fields.means(0, 0.0).g;
             self.q.iter_mut().zip(&classes.row_sums).for_each(|(q, sum)| *q = *t * g * sum);
         } else {
-            fields.visit_means(&self.previous, |a, means| self.g[a] = means.g).await;
+            let mut spins = Vec::with_capacity(fields.pulls().len());
+            let has_pulls = !fields.pulls().is_empty();
+            let keep = |a: usize, means: Means| {
+                self.g[a] = means.g;
+                spins.extend(has_pulls.then_some(means.spin));
+            };
+            fields.visit_means(&self.previous, keep).await;
             classes.multiply(*t, &self.g, &mut self.q);
+            fields.pulls_mut().into_iter().for_each(|(mean, pulls)| classes.multiply(mean, &spins, pulls));
         }
-        self.is_at_rest = self.q.iter().zip(&self.previous).all(|(q, last)| (q - last).abs() <= self.resolution * q);
+        self.is_at_rest = fields.pulls().is_empty()
+            && self.q.iter().zip(&self.previous).all(|(q, last)| (q - last).abs() <= self.resolution * q);
         yield_if_due(classes.cost).await;
         true
     }

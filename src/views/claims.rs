@@ -71,6 +71,9 @@ impl Report {
             (Regime::Stable, Some(Obstacle::UnevenFields)) => {
                 "The stability number is below 1, but the paper treats only one field h for all sites."
             }
+            (Regime::Stable, Some(Obstacle::Signal)) => {
+                "The stability number is below 1, but the paper treats neither a mean in the couplings nor a hint."
+            }
             (Regime::Stable, _) => "The stability number is below 1, but the paper's proofs need t C_row < log 2.",
             (Regime::Sparse, _) => {
                 "The theory is a limit of many neighbours, and here the effective K is below 8 or below log n."

@@ -52,6 +52,8 @@ pub const VIEWS: &[Entry] = &[
     Entry::of::<beyond::parisi::ParisiView>(),
     Entry::of::<beyond::replicas::Replicas>(),
     Entry::of::<beyond::ground_state::GroundStateView>(),
+    Entry::of::<beyond::ferromagnet::Ferromagnet>(),
+    Entry::of::<beyond::planted::Planted>(),
     Entry::of::<explore::sweep::SweepView>(),
 ];
 

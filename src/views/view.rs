@@ -32,7 +32,7 @@ pub trait View: Sized + 'static {
         Attributes::default()
     }
 
-    /// A view that runs live has one task, which is a run of fixed length. This gives an outcome of the same type, by
+    /// The first task of a view that runs live is a run of fixed length. This gives an outcome of the same type, by
     /// taking `steps` from where `memory` left off.
     fn live(&self, _memory: Memory, _steps: usize) -> Option<Running> {
         None
@@ -143,7 +143,7 @@ impl PlannedView {
         Box::pin(async move { running.await.map_err(spell) })
     }
 
-    /// The next frame of a view that runs live. Its outcome stands in for that of the view's task.
+    /// The next frame of a view that runs live. Its outcome stands in for that of the view's first task.
     pub fn live(&self, memory: Memory, steps: usize) -> Result<Running> {
         self.view.live(memory, steps).ok_or_else(|| Error::new("view", "does not run live"))
     }

@@ -34,6 +34,7 @@ mod proof_steps;
 #[cfg(not(target_arch = "wasm32"))]
 mod saved_files;
 mod settings;
+mod signal;
 mod spin_figures;
 mod stages;
 mod start;

@@ -168,7 +168,12 @@ fn a_bad_sweep_is_refused_before_any_work() {
     let long_band = on(json!({ "kind": "band", "n": 1e6, "halfWidth": 40 }));
     for (model, changes, field, words) in [
         (small_band(), json!({ "measure": "gaps" }), "measure", "give one of gap, freeEnergy"),
-        (small_band(), json!({ "vary": "degree" }), "vary", "give one of n, halfWidth, t, h, neighbours, iterations"),
+        (
+            small_band(),
+            json!({ "vary": "degree" }),
+            "vary",
+            "give one of n, halfWidth, t, h, mean, hint, neighbours, iterations",
+        ),
         (small_band(), json!({ "vary": "iterations", "values": [1] }), "vary", "gap does not depend"),
         (small_band(), json!({ "values": [1, 26] }), "values", "holds 26, but t is 26; give a number from 0 to 25"),
         (

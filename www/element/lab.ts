@@ -37,6 +37,7 @@ export class GlassLab extends LitElement {
   readonly #live = new Live({
     onChange: () => this.#redraw("glass-update"),
     onError: (error) => this.#session.fail(error),
+    outcomeOf: (key) => this.#session.outcomeOf(key),
   });
   readonly #printing = new Printing(this);
   #panel: Panel | undefined;
@@ -205,6 +206,7 @@ export class GlassLab extends LitElement {
     }
     applyChanges(this, { state: STATES[session.phase.name] });
     this.#steerLive();
+    if (isNews) this.#live.redraw();
     await this.#redraw(isNews ? "glass-update" : "glass-state");
   }
 

@@ -17,6 +17,8 @@ export interface Host {
   /** Resolves once the change is on screen. */
   onChange(): Promise<void>;
   onError(error: unknown): void;
+  /** Of the view's other tasks. */
+  outcomeOf(key: string): Uint8Array | undefined;
 }
 
 export class Live {
@@ -27,6 +29,7 @@ export class Live {
   #request: ViewRequest | undefined;
   #isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   #isRunning = false;
+  #lastFrame: Uint8Array | undefined;
   /** Steps that are due, and the most that one frame can afford. */
   #owed = 1;
   #affordable = 1;
@@ -39,6 +42,11 @@ export class Live {
   follow(request: ViewRequest | undefined): void {
     this.#request = request;
     void this.#run();
+  }
+
+  /** The view's other tasks have news, which a paused picture would miss. */
+  redraw(): void {
+    if (!this.#isPlaying && this.picture && this.#lastFrame) void this.#show(this.picture.request, this.#lastFrame);
   }
 
   dispose(): void {
@@ -113,9 +121,11 @@ export class Live {
 
   async #show(request: ViewRequest, outcome: Uint8Array): Promise<void> {
     const plan = new PlannedView(request.view, request.parameters, request.flat, request.file);
-    const presentation = plan.report([outcome], true);
+    const others = plan.keys().slice(1).map((key) => this.#host.outcomeOf(key));
+    const presentation = plan.report([outcome, ...others], false);
     plan.free();
     const replaced = this.picture;
+    this.#lastFrame = outcome;
     this.picture = { presentation, text: presentation.text(), request };
     await this.#host.onChange();
     replaced?.presentation.free();

@@ -48,6 +48,10 @@ export class Runner {
     else void this.#next();
   }
 
+  outcomeOf(key: string): Uint8Array | undefined {
+    return this.#tasks.outcomeOf(key);
+  }
+
   stop(): void {
     this.#waiting = undefined;
     this.#settle();

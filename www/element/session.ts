@@ -55,6 +55,10 @@ export class Session implements Chore {
     return this.#job?.request;
   }
 
+  outcomeOf(key: string): Uint8Array | undefined {
+    return this.#runner?.outcomeOf(key);
+  }
+
   /** The settings have changed. Work under way goes on until `ask`, in case the new ones share it. */
   outdate(): void {
     this.#job = undefined;

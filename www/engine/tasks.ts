@@ -84,6 +84,11 @@ export class Tasks {
     return this.#plan?.report(outcomes, this.progress === 1);
   }
 
+  /** The outcome or draft of a task, if it is among these. */
+  outcomeOf(key: string): Uint8Array | undefined {
+    return this.#tasks.get(key)?.outcome;
+  }
+
   /** Cancels the unfinished tasks. Their drafts stay. */
   stop(reason?: unknown): void {
     for (const task of this.#tasks.values()) if (task.progress < 1) task.controller.abort(reason);

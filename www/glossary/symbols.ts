@@ -81,6 +81,15 @@ export const SYMBOLS: Record<string, Record<string, string>> = {
     Q: "the overlap of two replicas",
     σ: "a state; the raised 1 or 2 names its replica",
   },
+  ferromagnet: {
+    μ: "the mean of the couplings",
+    z: "the noise in a coupling, of variance 1",
+    J: "the mean of the couplings, in units of energy",
+  },
+  planted: {
+    x: "the hidden pattern: a sign for each site",
+    z: "the noise in a coupling, of variance 1",
+  },
   map: {
     b: "how many trees are taken together",
     r: "how many different sites they may use",

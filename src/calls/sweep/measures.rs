@@ -6,6 +6,7 @@ use crate::Method;
 use crate::calls::{self, Entry};
 use crate::experiments::cavity::Squares;
 use crate::experiments::truths::Basis;
+use crate::numeric::sums::dot;
 use crate::record::{Datum, Record};
 use crate::settings::controls::Choice;
 use Estimator::{Calls, Cavity, Error, Gap, LogZ, Norm};
@@ -33,6 +34,18 @@ pub const MEASURES: &[Measure] = &[
             Calls(&["groundState"], |answers| answers.number("energy") / answers.n as f64),
         )
     },
+    Measure::new(
+        "recovery",
+        "AMP's recovery",
+        RECOVERY,
+        Calls(&["amp", "planted"], |answers| dot([answers.sites("m"), answers.sites("signs")]) / answers.n as f64),
+    ),
+    Measure::new(
+        "magnetisation",
+        "formula's magnetisation",
+        RECOVERY,
+        Calls(&["solve"], |answers| answers.sites("magnetisation").iter().sum::<f64>() / answers.n as f64),
+    ),
     Measure::new("norm", "norm of $W$", NORM, Norm),
     Measure::new("covariance", "squared covariance", SQUARE, Cavity(|squares| squares.covariance)),
     Measure::new("cavity", "cavity equation's error", SQUARE, Cavity(|squares| squares.cavity)),
@@ -47,6 +60,7 @@ const OVERLAP: Quantity = Quantity::plain("overlap");
 const STABILITY: Quantity = Quantity::plain("stability number $λ$");
 const ERROR: Quantity = Quantity::vanishing("squared error of $m_i$");
 const ENERGY: Quantity = Quantity::plain("energy per site");
+const RECOVERY: Quantity = Quantity::plain("mean of $x_i m_i$");
 const NORM: Quantity = Quantity::plain("norm ‖$W$‖");
 const SQUARE: Quantity = Quantity::vanishing("mean square");
 
@@ -94,6 +108,11 @@ impl Answers {
     pub fn number(&self, name: &str) -> f64 {
         let Some(Datum::Number(number)) = self.record.get(name) else { panic!("no call gave the number {name}") };
         *number
+    }
+
+    fn sites(&self, name: &str) -> &[f64] {
+        let Some(Datum::Sites(values)) = self.record.get(name) else { panic!("no call gave the list {name}") };
+        values
     }
 }
 

@@ -63,6 +63,13 @@ impl Probe {
         if probe.model.profile.is_given() && matches!(first.estimator, Estimator::Gap | Estimator::Cavity(_)) {
             refuse!("measure", "is {}, which needs random couplings; give a profile, or another measure", first.name);
         }
+        if probe.model.signal.is_felt() && matches!(first.estimator, Estimator::Cavity(_)) {
+            refuse!(
+                "measure",
+                "is {}, a step of the proof, which has no mean and no hint; leave those at 0",
+                first.name
+            );
+        }
         let cost = probe.checked_cost()?;
         cost.check()?;
         Ok(Self { cost, ..probe })

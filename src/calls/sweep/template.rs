@@ -10,7 +10,7 @@ use crate::model::ModelRecipe;
 use crate::model::limits::MOST_SITES;
 use crate::model::profile::{Recipe, radius_for};
 use crate::settings::controls::{Choice, Control, ControlKind};
-use crate::settings::model::Conditions;
+use crate::settings::model::{Conditions, read_signal};
 use crate::settings::{Attributes, Form, Parameter, Readable, Source, profiles, whole};
 
 pub const ITERATIONS: Parameter<usize> =
@@ -49,7 +49,10 @@ fn declared<T>(parameter: impl Readable<T>, name: &str) -> Control {
 /// Every parameter that some model has, of these kinds, once each.
 fn declared_anywhere(kinds: &[ControlKind]) -> Vec<(String, &'static str)> {
     let of_profiles = profiles::KINDS.iter().flat_map(|kind| Form::declared(kind.read));
-    let all = Form::declared(Conditions::read).into_iter().chain([declared(K, NEIGHBOURS)]);
+    let all = Form::declared(Conditions::read)
+        .into_iter()
+        .chain(Form::declared(read_signal))
+        .chain([declared(K, NEIGHBOURS)]);
     let mut found: Vec<(String, &str)> = Vec::new();
     for control in all.chain(of_profiles).chain([declared(ITERATIONS, "iterations")]) {
         if kinds.contains(&control.kind) && found.iter().all(|(name, _)| *name != control.name) {
@@ -191,9 +194,11 @@ impl Template {
         let mut form = Form::new("", Source::attributes(&changed.attributes));
         let profile =
             if changed.has_new_profile { profiles::read(&mut form, None) } else { self.model.profile.clone() };
-        let model = ModelRecipe { fields: self.model.fields.clone(), ..Conditions::read(&mut form).on(profile) };
+        let model = Conditions::read(&mut form).on(profile);
+        let model = ModelRecipe { fields: self.model.fields.clone(), signal: read_signal(&mut form), ..model };
         let iterations = ITERATIONS.read(&mut form, "iterations", "");
         form.take_error().map_or(Ok(()), Err)?;
+        model.check_signal()?;
         model.fields.iter().try_for_each(|fields| fields.check(model.n()))?;
         let x = model.profile.neighbours().filter(|_| variable.name == NEIGHBOURS).unwrap_or(value + 0.0);
         Ok(Point { x, model, iterations, samples: self.samples })

@@ -123,6 +123,48 @@ impl Band {
     }
 }
 
+/// A product with S of so few terms is not worth making coarse.
+const SMALL_PRODUCT: usize = 200_000;
+
+impl Band {
+    /// The band of its means over `count` cells of consecutive sites, and the weight within one cell.
+    fn over_cells(&self, cell: usize, count: usize) -> (Self, f64) {
+        let between = |apart: usize| {
+            let weight = |shift: usize| cell.abs_diff(shift.abs_diff(cell)) as f64 / cell as f64;
+            sum(2 * cell, |shift| weight(shift) * self.at_difference((apart * cell + shift).abs_diff(cell)))
+        };
+        let psi: Vec<f64> = (1..=self.psi.len().div_ceil(cell)).map(between).collect();
+        (Self { n: count, ring: self.ring, reached: running_totals(psi.iter().copied()), psi }, between(0))
+    }
+
+    /// [`Structure::sites`], which may outlive the band.
+    fn own_sites(&self) -> Classes<'static> {
+        let Self { n, ring, .. } = *self;
+        let w = self.psi.len();
+        let convolution = Convolution::new(&self.psi, n);
+        let mut line = vec![0.0; n + 2 * w];
+        let product = Box::new(move |v: &[f64], out: &mut [f64]| {
+            line[w..w + n].copy_from_slice(v);
+            if ring {
+                line[..w].copy_from_slice(&v[n - w..]);
+                line[w + n..].copy_from_slice(&v[..w]);
+            }
+            convolution.apply(&line, out);
+        });
+        Classes::of_sites(n, n * w.min(100) / 3 + 50, product)
+    }
+}
+
+fn with_diagonal(mut classes: Classes<'_>, weight: f64) -> Classes<'_> {
+    let mut across = classes.product;
+    classes.product = Box::new(move |v, out| {
+        across(v, out);
+        out.iter_mut().zip(v).for_each(|(out, v)| *out += weight * v);
+    });
+    classes.row_sums.iter_mut().for_each(|sum| *sum += weight);
+    classes
+}
+
 impl Structure for Band {
     fn n(&self) -> usize {
         self.n
@@ -143,19 +185,17 @@ impl Structure for Band {
     }
 
     fn sites(&self) -> Classes<'_> {
-        let n = self.n;
-        let w = self.psi.len();
-        let convolution = Convolution::new(&self.psi, n);
-        let mut line = vec![0.0; n + 2 * w];
-        let product = Box::new(move |v: &[f64], out: &mut [f64]| {
-            line[w..w + n].copy_from_slice(v);
-            if self.ring {
-                line[..w].copy_from_slice(&v[n - w..]);
-                line[w + n..].copy_from_slice(&v[..w]);
-            }
-            convolution.apply(&line, out);
-        });
-        Classes::of_sites(n, n * w.min(100) / 3 + 50, product)
+        self.own_sites()
+    }
+
+    fn coarse_sites(&self) -> Option<(Classes<'_>, usize)> {
+        // A quarter of the half-width blurs S far less than one sample's W^2 strays from it.
+        let cell = self.psi.len() / 4;
+        if cell < 2 || self.n * self.psi.len() <= SMALL_PRODUCT {
+            return None;
+        }
+        let (coarse, within) = self.over_cells(cell, self.n.div_ceil(cell));
+        Some((with_diagonal(coarse.own_sites(), within), cell))
     }
 
     fn classes(&self, depth: usize) -> Classes<'_> {
@@ -171,19 +211,9 @@ impl Structure for Band {
             return None;
         }
         let cell = w.div_ceil(per_half_width);
-        let between = |apart: usize| {
-            let weight = |shift: usize| cell.abs_diff(shift.abs_diff(cell)) as f64 / cell as f64;
-            sum(2 * cell, |shift| weight(shift) * self.at_difference((apart * cell + shift).abs_diff(cell)))
-        };
-        let (psi, own): (Vec<f64>, _) = ((1..=w.div_ceil(cell)).map(between).collect(), between(0));
-        let coarse = Self { n: (n + cell / 2) / cell, ring: false, reached: running_totals(psi.iter().copied()), psi };
-        let mut classes = coarse.open_classes(depth.saturating_mul(coarse.psi.len()).min((coarse.n - 1) / 2));
-        let mut across = classes.product;
-        classes.product = Box::new(move |v, out| {
-            across(v, out);
-            out.iter_mut().zip(v).for_each(|(out, v)| *out += own * v);
-        });
-        classes.row_sums.iter_mut().for_each(|sum| *sum += own);
+        let (coarse, within) = self.over_cells(cell, (n + cell / 2) / cell);
+        let classes =
+            with_diagonal(coarse.open_classes(depth.saturating_mul(coarse.psi.len()).min((coarse.n - 1) / 2)), within);
         Some((classes, cell))
     }
 

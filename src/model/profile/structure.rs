@@ -24,6 +24,11 @@ pub trait Structure {
         None
     }
 
+    /// For a long band: a cheap likeness of [`Self::sites`] on cells of consecutive sites, and their length.
+    fn coarse_sites(&self) -> Option<(Classes<'_>, usize)> {
+        None
+    }
+
     /// s_ij, for i < j < n.
     fn variance(&self, i: usize, j: usize) -> f64;
 

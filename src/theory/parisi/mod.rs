@@ -24,9 +24,10 @@ pub use stairs::Stairs;
 use super::claim::{Claim, Regime, Standing};
 use super::fixed_point::FixedPoint;
 use super::mean_field::MeanField;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result, refuse, typed};
 use crate::model::cost::{Cost, Size, Work};
 use crate::model::limits::STRONGEST_FOR_PARISI;
+use crate::model::signal::Signal;
 use crate::model::{Model, ModelRecipe};
 use crate::numeric::gaussian::log_cosh;
 use crate::numeric::pace::Progress;
@@ -80,7 +81,17 @@ impl Goal {
 
 /// Refuses what can be refused before the model is built. Whether its fields differ is not known until then.
 pub fn check_recipe(model: &ModelRecipe) -> Result<()> {
+    check_signal(model.signal)?;
     if model.profile.is_given() { Err(fixed_couplings()) } else { model.check_solvable() }
+}
+
+fn check_signal(signal: Signal) -> Result<()> {
+    for (name, value) in [("mean", signal.mean), ("hint", signal.hint)] {
+        if value > 0.0 {
+            refuse!(name, "is {}, and Parisi's formula is solved only without one; leave it at 0", typed(value));
+        }
+    }
+    Ok(())
 }
 
 fn fixed_couplings() -> Error {
@@ -92,6 +103,7 @@ fn check(model: &Model) -> Result<f64> {
     if model.profile().is_given() {
         return Err(fixed_couplings());
     }
+    check_signal(model.signal())?;
     let Some(h) = model.fields().even() else {
         refuse!("fields", "differ from site to site, and Parisi's formula is solved for one field; give h alone");
     };

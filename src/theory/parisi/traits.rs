@@ -20,7 +20,7 @@ pub type Traits = [f32; TRAITS];
 
 /// For each class. They are scaled so that averaging a trait of variance V moves P by about V / 100.
 pub async fn traits(point: &mut FixedPoint<'_>) -> Vec<Traits> {
-    let FixedPoint { sites, q } = point;
+    let FixedPoint { sites, q, .. } = point;
     let mut responses = Vec::with_capacity(q.len());
     sites.fields.visit_means(q, |a, means| responses.push(Response::new(q[a], means))).await;
     let classes = &mut sites.classes;

@@ -28,10 +28,11 @@ type Differences = Vec<Vec<[u32; PAIRS]>>;
 /// It always tempers where a ladder fits, since an overlap needs each valley at its true weight.
 pub async fn overlaps(sample: Sample<'_>, budget: Budget) -> Result<Overlaps> {
     let graph = Neighbours::of_sample(sample).await?;
+    let all_fields = sample.whole_fields();
     let mut whole: Option<Differences> = None;
     let mut mixed = true;
     for sites in graph.components().await {
-        let fields: Vec<f64> = sites.iter().map(|&site| sample.model.fields().at(site as usize)).collect();
+        let fields: Vec<f64> = sites.iter().map(|&site| all_fields.at(site as usize)).collect();
         let stream = |number: usize| Key::new(budget.seed, Purpose::Chains, sites[0], number as u32).draws();
         let bath = HeatBath::new(graph.within(&sites), &fields).await;
         let rungs = choose_rungs(&bath, budget, &mut stream(0)).await?.unwrap_or(vec![1.0]);

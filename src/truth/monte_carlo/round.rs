@@ -80,13 +80,14 @@ impl Round {
         let pairs_before = running_totals((0..if self.measures_pairs { graph.n() } else { 0 }).map(later));
         let total: usize = components.iter().map(Vec::len).sum();
 
+        let all_fields = sample.whole_fields();
         let mut graph = Some(graph);
         let mut findings = Findings::default();
         let mut done = 0;
         for sites in components {
             let size = sites.len();
             let progress = |fraction: f64| progress((done as f64 + fraction * size as f64) / total as f64);
-            let fields: Vec<f64> = sites.iter().map(|&site| sample.model.fields().at(site as usize)).collect();
+            let fields: Vec<f64> = sites.iter().map(|&site| all_fields.at(site as usize)).collect();
             if let [h] = fields[..] {
                 findings.free_spins.push((sites[0], h));
             } else {

@@ -1,10 +1,13 @@
 //! The chapter "Beyond the paper".
 
 mod cooling;
+pub mod ferromagnet;
 pub mod ground_state;
 mod ground_work;
 mod overlap_law;
 pub mod parisi;
+pub mod planted;
+mod planted_run;
 pub mod replicas;
 
 use serde::Serialize;

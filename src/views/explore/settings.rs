@@ -8,7 +8,7 @@ use crate::calls::sweep::{SAMPLES, SWEEPS};
 use crate::error::Error;
 use crate::figure::Axis;
 use crate::settings::controls::{Choice, Control};
-use crate::settings::model::{SEED, with_profile};
+use crate::settings::model::{SEED, with_profile, with_signal};
 use crate::settings::{Chosen, Form, Parameters, Source, choice, flag, one_of, parameters, some_of};
 
 /// Each may need a figure.
@@ -57,7 +57,7 @@ fn offer_only(form: &mut Form, attribute: &str, chosen: &'static str, is_offered
 
 impl Parameters for Settings {
     fn read(form: &mut Form) -> Self {
-        let model = with_profile("profile=band&n=200&half-width=6")(form);
+        let model = with_signal(with_profile("profile=band&n=200&half-width=6"))(form);
         let model_error = form.take_error();
         let of_model: Vec<Control> = form.controls().cloned().collect();
         of_model.iter().for_each(|control| {

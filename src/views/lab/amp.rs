@@ -20,6 +20,7 @@ use crate::settings::model::SEED;
 use crate::settings::{Attributes, frame, parameters, whole};
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::theory::claim::{Claim, Regime};
+use crate::theory::mean_field::MeanField;
 use crate::theory::predicted_step::PredictedStep;
 use crate::theory::state_evolution::StateEvolution;
 use crate::views::claims::{Verdict, claimed};
@@ -91,21 +92,39 @@ impl Task for Iterate {
         let model = self.model.shared().await?;
         let n = model.n();
         let mut amp = Amp::new(model.sample(self.disorder), Onsager::Expected, 0.0, self.iterations).await?;
-        let mut history = History { has_no_field: model.fields().are_zero(), ..History::default() };
+        let mut history = History { has_no_field: model.has_no_field(), ..History::default() };
         let mut prediction = PredictedStep::default();
+        // With a signal, AMP does not follow state evolution, and so does not advance its own.
+        let mut own_evolution = match model.signal().is_felt() {
+            true => Some(StateEvolution::new(MeanField::with_signal(&model, self.iterations + 1).await?, 0.0)),
+            false => None,
+        };
+        let signs = own_evolution.as_ref().map_or_else(Vec::new, |_| model.sample(self.disorder).signs());
         let mut scales = vec![0.0; n];
+        let mut centres = vec![0.0; n];
         for l in 1..=self.iterations {
             let step = amp.advance().await;
-            let predicted_step = prediction.advance(&mut amp.recursion.evolution).await;
-            let StateEvolution { sites, q, .. } = &amp.recursion.evolution;
+            let predicted_step = match &mut own_evolution {
+                Some(evolution) => {
+                    evolution.advance().await;
+                    f64::NAN
+                }
+                None => prediction.advance(&mut amp.recursion.evolution).await,
+            };
+            let StateEvolution { sites, q, .. } = own_evolution.as_ref().unwrap_or(&amp.recursion.evolution);
+            let pull = |a: usize| sites.fields.pulls().get(a).copied().unwrap_or(0.0);
             let x = amp.recursion.fields();
             sites.classes.spread(|a| (1.0 / q[a].sqrt()) as f32, &mut scales);
+            if !signs.is_empty() {
+                sites.classes.spread(|a| pull(a) as f32, &mut centres);
+                centres.iter_mut().zip(&signs).for_each(|(centre, &sign)| *centre *= sign as f32);
+            }
             history.frames.push(Frame {
                 step,
                 predicted_step,
                 mean_square: sum(n, |i| f64::from(x[i]) * f64::from(x[i])) / n as f64,
-                mean_q: sites.classes.mean(|a| q[a]),
-                histogram: histogram(x, &scales),
+                mean_q: sites.classes.mean(|a| q[a] + pull(a) * pull(a)),
+                histogram: histogram(x, &centres, &scales),
             });
             reporter.publish(&history, l as f64 / self.iterations as f64);
         }
@@ -125,12 +144,12 @@ impl Task for Iterate {
 }
 
 /// Sites with q_i = 0 have no scale and are left out.
-fn histogram(x: &[f32], scales: &[f32]) -> Vec<f32> {
+fn histogram(x: &[f32], centres: &[f32], scales: &[f32]) -> Vec<f32> {
     let mut counts = [0u32; BARS];
     let mut total = 0u32;
     let per_unit = BARS as f32 / (2.0 * REACH as f32);
-    for (x, scale) in x.iter().zip(scales).filter(|(_, scale)| scale.is_finite()) {
-        let place = (x * scale + REACH as f32) * per_unit;
+    for ((x, centre), scale) in x.iter().zip(centres).zip(scales).filter(|(_, scale)| scale.is_finite()) {
+        let place = ((x - centre) * scale + REACH as f32) * per_unit;
         if (0.0..BARS as f32).contains(&place) {
             counts[place as usize] += 1;
         }
@@ -200,6 +219,9 @@ impl View for AmpView {
                 "The predictions are for a random $W$ of these variances, not for the given couplings."
             }
             Some(Regime::Sparse) => "The predictions are for many neighbours, so they hold only roughly here.",
+            _ if self.settings.model.signal.is_felt() => {
+                "With a signal, the predicted mean square includes the pull of the pattern, and the bars show each field less that pull. One sample may take off sooner or later than predicted."
+            }
             _ => "The predicted step is not in the paper, and one sample follows it only at first.",
         });
     }
@@ -258,7 +280,12 @@ fn steps(frames: &[Frame], shown: &[Frame], x: Axis) -> Figure {
     Figure::new("Squared step", x, y)
         .with_y_zone("rounding", Ink::Muted, 0.0, floor)
         .with(Series::new("measured", Style::Dots, Ink::Blue, by_iteration(shown, |frame| frame.step)))
-        .with(Series::new("predicted", Style::Dashed, Ink::Orange, by_iteration(frames, |frame| frame.predicted_step)))
+        .with(Series::new(
+            "predicted",
+            Style::Dashed,
+            Ink::Orange,
+            by_iteration(frames, |frame| frame.predicted_step).filter(|point| !point.1.is_nan()),
+        ))
 }
 
 fn variances(frames: &[Frame], shown: &[Frame], x: Axis, style: Style) -> Figure {

@@ -86,7 +86,7 @@ impl Task for Iterate {
         let mut point = FixedPoint::find(&model).await?;
         point.deepen(model.profile(), self.iterates + 1);
         let g = point.by_class(|means| means.g).await;
-        let FixedPoint { sites, q } = point;
+        let FixedPoint { mut sites, q, .. } = point;
         let mut class_at: Vec<u32> = vec![0; model.n()];
         sites.classes.spread(|a| a as u32, &mut class_at);
         if is_ranked(&self.model) {
@@ -97,7 +97,9 @@ impl Task for Iterate {
         let overlap = sites.classes.mean(|a| g[a]);
         let row_sum = model.profile().assumptions().row_sum;
         let has_even_rows = sites.classes.row_sums.iter().all(|&sum| sum >= (1.0 - 1e-12) * row_sum);
-        let alike = model.fields().even().filter(|_| has_even_rows).map(|h| Alike { row_sum, h });
+        let alike =
+            model.fields().even().filter(|_| has_even_rows && !model.signal().is_felt()).map(|h| Alike { row_sum, h });
+        sites.fields.pulls_mut().into_iter().for_each(|(_, pulls)| pulls.fill(0.0));
         let mut evolution = StateEvolution::new(sites, 0.0);
         let mut iterates = Vec::new();
         for l in 1..=self.iterates {
@@ -114,7 +116,7 @@ impl Task for Iterate {
             low: q.iter().copied().fold(f64::INFINITY, f64::min),
             high: largest(q.iter().copied()),
             overlap,
-            has_no_field: model.fields().are_zero(),
+            has_no_field: model.has_no_field(),
             alike,
         })
     }

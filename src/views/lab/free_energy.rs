@@ -138,6 +138,7 @@ impl FreeEnergyView {
             (Regime::Proven, _) => "Theorem 2 applies: the true free energy tends to $F$ as $K$ grows.",
             (Regime::Stable, Some(Obstacle::NotGaussian)) => "The formula is stable here, but the paper proves it only for Gaussian couplings.",
             (Regime::Stable, Some(Obstacle::UnevenFields)) => "The formula is stable here, but the paper proves it only for one field on all sites.",
+            (Regime::Stable, Some(Obstacle::Signal)) => "The formula is stable here, but the paper proves it only without a mean or a hint.",
             (Regime::Stable, _) if standing.is_proved() => "The paper proves nothing past $t C_{row}$ = log 2. But for this profile Parisi's formula is a theorem, and here it gives the same value.",
             (Regime::Stable, _) => "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.",
             (Regime::Sparse, _) => "The formula is a limit of many neighbours. With this few, the true free energy can be visibly lower.",

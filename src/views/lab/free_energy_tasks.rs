@@ -17,13 +17,13 @@ use crate::truth::{Origin, Route};
 pub struct Point {
     pub t: f64,
     pub free_energy: f64,
-    /// Corollary 3's value, or NaN if the fields differ.
+    /// Corollary 3's value, or NaN with a signal or with fields that differ.
     pub corollary: f64,
 }
 
 impl Point {
     async fn of(model: &Model, fixed_point: &FixedPoint<'_>) -> Result<Self> {
-        let corollary = match model.fields().even() {
+        let corollary = match model.fields().even().filter(|_| !model.signal().is_felt()) {
             Some(h) => FixedPoint::doubly_stochastic(model.t(), h).await?.free_energy().await,
             None => f64::NAN,
         };

@@ -120,7 +120,12 @@ impl View for ProfileView {
         let look = match settings.show {
             Show::Variances => Look { model: variances, window, disorder: None },
             Show::Couplings => Look {
-                model: ModelRecipe { t: settings.model.t, law: settings.model.law, ..variances },
+                model: ModelRecipe {
+                    t: settings.model.t,
+                    law: settings.model.law,
+                    signal: settings.model.signal,
+                    ..variances
+                },
                 window,
                 disorder: Some(Disorder::new(settings.seed, 0)),
             },

@@ -4,4 +4,4 @@ pub mod cavity_field;
 pub mod cobweb;
 pub mod frustration;
 pub mod spins;
-mod watching;
+pub mod watching;

@@ -6,8 +6,7 @@ use crate::figure::raster::{Panel, Raster};
 use crate::figure::text::{count, fixed};
 use crate::figure::{Axis, Figure, Ink, Series, Spins, Style};
 use crate::model::ModelRecipe;
-use crate::numeric::digest::encode;
-use crate::settings::model::{H, SEED, T, with_defaults};
+use crate::settings::model::{H, SEED, T, with_defaults, with_signal};
 use crate::settings::{Attributes, parameters, real, whole};
 use crate::tasks::{Memory, Outcomes, Running, Tasks, Ticket};
 use crate::theory::claim::Regime;
@@ -22,7 +21,7 @@ const MEANS: &str = "Each spin's mean";
 
 parameters! {
     pub struct Settings {
-        model: ModelRecipe = with_defaults("profile=lattice&side=48&radius=3", T.or(0.64), H.or(0.4)),
+        model: ModelRecipe = with_signal(with_defaults("profile=lattice&side=48&radius=3", T.or(0.64), H.or(0.4))),
         /// Sweeps each second. In one sweep, every spin chooses afresh once.
         speed: f64 = real(0.1, 1e5).or(40.0).log_slider(1.0, 2000.0).main().label("speed"),
         seed: u32 = SEED,
@@ -52,8 +51,7 @@ impl View for SpinsView {
     }
 
     fn live(&self, memory: Memory, steps: usize) -> Option<Running> {
-        let watch = self.watch.clone();
-        Some(Box::pin(async move { watch.frame(&memory, steps).await.map(|moment| encode(&moment)) }))
+        Some(self.watch.clone().frame(memory, steps))
     }
 
     fn report(&self, outcomes: Outcomes, report: &mut Report) {
@@ -62,19 +60,13 @@ impl View for SpinsView {
         report.offer("Start afresh", Self::NAME, next_quench);
         let Some(moment) = outcomes.get(&self.moment) else {
             let frame = |title: &str| Figure::new(title, Axis::linear(""), Axis::linear(""));
-            return report.figures.extend([frame(REPLICAS), frame(""), frame(MEANS), frame("")]);
+            return report.figures.extend([replicas(None), frame(""), frame(MEANS), frame("")]);
         };
         self.describe(report, &moment);
-        let replica = |k: usize| moment.is_up.iter().map(|is_up| if is_up[k] { 1.0 } else { -1.0 }).collect();
-        let replicas = [("first", replica(0)), ("second", replica(1))];
         let means = [("average so far", moment.averages.clone()), ("AMP's answer", moment.amp.clone())];
         let arrangement = &moment.expected.arrangement;
-        report.figures = vec![
-            pair(REPLICAS, replicas, arrangement),
-            overlaps(&moment),
-            pair(MEANS, means, arrangement),
-            against_amp(&moment),
-        ];
+        report.figures =
+            vec![replicas(Some(&moment)), overlaps(&moment), pair(MEANS, means, arrangement), against_amp(&moment)];
     }
 }
 
@@ -112,11 +104,18 @@ impl SpinsView {
     }
 }
 
+/// The two replicas side by side, or a frame for them.
+pub fn replicas(moment: Option<&Moment>) -> Figure {
+    let Some(moment) = moment else { return Figure::new(REPLICAS, Axis::linear(""), Axis::linear("")) };
+    let replica = |k: usize| moment.is_up.iter().map(|is_up| if is_up[k] { 1.0 } else { -1.0 }).collect();
+    pair(REPLICAS, [("first", replica(0)), ("second", replica(1))], &moment.expected.arrangement)
+}
+
 fn pair(title: &str, [left, right]: [(&'static str, Vec<f32>); 2], arrangement: &Arrangement) -> Figure {
     match arrangement {
         Arrangement::Rows { columns } => {
             let panels = [left, right].map(|(caption, values)| Panel { caption, values });
-            Raster { panels: panels.into(), columns: *columns }.figure(title)
+            Raster { panels: panels.into(), columns: *columns, sign_names: ["up", "down"] }.figure(title)
         }
         Arrangement::Graph { placement, bonds } => {
             let widened = |values: Vec<f32>| values.into_iter().map(f64::from).collect();

@@ -7,10 +7,10 @@ use crate::figure::Placement;
 use crate::model::cost::{Cost, Work};
 use crate::model::profile::Recipe;
 use crate::model::{Disorder, Model, ModelRecipe};
-use crate::numeric::digest::{Digest, digest};
+use crate::numeric::digest::{Digest, digest, encode};
 use crate::numeric::random::Purpose;
 use crate::numeric::sums::sum;
-use crate::tasks::{Memory, Reporter, Task};
+use crate::tasks::{Memory, Reporter, Running, Task};
 use crate::theory::claim::Claim;
 use crate::theory::fixed_point::FixedPoint;
 use crate::truth::dynamics::Replicas;
@@ -126,14 +126,16 @@ impl Watch {
     }
 
     /// Takes `sweeps` more from where `memory` left off.
-    pub async fn frame(&self, memory: &Memory, sweeps: usize) -> Result<Moment> {
-        let mut stage = self.stage(memory.take()).await?;
-        for _ in 0..sweeps {
-            stage.replicas.sweep().await;
-        }
-        let moment = stage.moment();
-        memory.keep(stage);
-        Ok(moment)
+    pub fn frame(self, memory: Memory, sweeps: usize) -> Running {
+        Box::pin(async move {
+            let mut stage = self.stage(memory.take()).await?;
+            for _ in 0..sweeps {
+                stage.replicas.sweep().await;
+            }
+            let moment = encode(&stage.moment());
+            memory.keep(stage);
+            Ok(moment)
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::figure::{Axis, Figure, Ink, Series, Style};
 use crate::model::cost::Cost;
 use crate::model::{Disorder, ModelRecipe, Sample};
 use crate::record::Word;
-use crate::settings::model::{SEED, with_profile};
+use crate::settings::model::{SEED, with_profile, with_signal};
 use crate::settings::{Attributes, flag, parameters, real, whole};
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::truth::monte_carlo::Budget;
@@ -29,7 +29,7 @@ const ROUNDING: f64 = 1e-14;
 
 parameters! {
     pub struct Settings {
-        model: ModelRecipe = with_profile("profile=band&n=256&half-width=12"),
+        model: ModelRecipe = with_signal(with_profile("profile=band&n=256&half-width=12")),
         seed: u32 = SEED,
         /// Whether the estimate in the first figure takes away each spin's own echo.
         onsager: bool = flag(true).main().label("Onsager term"),
@@ -87,7 +87,7 @@ impl Compare {
             }
             courses.push(Course { method: iteration.method, errors, estimate: thinned(&estimator.magnetisations()) });
         }
-        Ok(Comparison { origin, has_no_field: sample.model.fields().are_zero(), truth: thinned(&m), courses })
+        Ok(Comparison { origin, has_no_field: sample.model.has_no_field(), truth: thinned(&m), courses })
     }
 }
 

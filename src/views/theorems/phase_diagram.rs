@@ -239,6 +239,7 @@ impl View for PhaseDiagram {
             Some(Obstacle::FewNeighbours) => report.note("The formula is a limit of many neighbours. This profile has too few for any region to count as proven."),
             Some(Obstacle::NotGaussian) => report.note("The formula uses the variances alone, but the paper proves it only for Gaussian couplings."),
             Some(Obstacle::UnevenFields) => report.note("The extra fields are added to $h$ at every point. The paper treats one field only, so no region is proven."),
+            Some(Obstacle::Signal) => report.note("The mean and the hint stay as they are at every point. The paper treats neither, so no region is proven."),
             None => {}
         }
         if let Some(bound) = claim.map(|claim| claim.proven_below).filter(|&bound| bound > 0.0) {

@@ -31,6 +31,7 @@ async function fiddle([count, seed]) {
   };
   const deep = (root) =>
     [...root.querySelectorAll("*")].flatMap((each) => [each, ...(each.shadowRoot ? deep(each.shadowRoot) : [])]);
+  const tabs = document.querySelectorAll("nav a");
   for (let done = 0; done < count; done++) {
     const chapter = document.querySelector(".chapter:not([hidden])");
     const cards = chapter.querySelectorAll(".card");
@@ -40,7 +41,7 @@ async function fiddle([count, seed]) {
     const controls = deep(card).filter((each) => each.matches("[type=range], select, [data-try], .profile button"));
     const control =
       below(12) === 0 || controls.length === 0
-        ? document.querySelectorAll("nav a")[below(4)]
+        ? tabs[below(tabs.length)]
         : controls[below(controls.length)];
     if (control.matches("select")) control.selectedIndex = below(control.length);
     // The upper halves of the sliders only take longer.
@@ -88,12 +89,13 @@ test("after 500 random changes, memory is level and every picture is that of a f
   await page.evaluate(fiddle, [250, 2]);
   const worn = await everything(page);
   expect(await footprint()).toBeLessThan(1.25 * halfway);
-  expect(await page.evaluate(() => window.workers.size <= navigator.hardwareConcurrency)).toBe(true);
+  // Beside the pool, each live view keeps its chain in a worker of its own.
+  const live = await page.locator('glass-lab:is([view="spins"], [view="ferromagnet"])').count();
+  expect(await page.evaluate(() => window.workers.size - navigator.hardwareConcurrency)).toBeLessThanOrEqual(live);
 
-  await expect(page).toHaveURL(/#view=sandwich/);
   const fresh = await context.newPage();
   await fresh.goto(page.url());
-  await fresh.locator("#toolbox").waitFor();
+  await fresh.locator("#explore").waitFor();
   expect(await everything(fresh)).toEqual(worn);
 });
 

@@ -21,8 +21,9 @@ export async function withWebKit(use) {
   const driver = spawn("xvfb-run", ["-a", "WebKitWebDriver", `--port=${port}`], { stdio: "ignore", detached: true });
   const send = async (path, body) => {
     const request = body && { method: "POST", body: JSON.stringify(body) };
-    const { value } = await (await fetch(`http://127.0.0.1:${port}${path}`, request)).json();
-    if (value?.error) throw new Error(`WebKit: ${value.error}: ${value.message}`);
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, request);
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`WebKit: ${value.error}: ${value.message}`);
     return value;
   };
   try {

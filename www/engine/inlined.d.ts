@@ -1,6 +1,6 @@
 // The build writes these into each bundle, so that no file ever fetches another.
 
-/** The WebAssembly module, gzipped, in base64. */
+/** The WebAssembly module, as xz, in base64. */
 declare const PACKED_WASM: string;
 /** `worker.ts` as a classic script. */
 declare const WORKER_SOURCE: string;

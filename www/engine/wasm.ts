@@ -1,5 +1,6 @@
 // Compiles the core once, and starts the light instance that checks input and lays out figures.
 
+import { XzReadableStream } from "xz-decompress";
 import start from "#wasm";
 import { fromBase64 } from "./packing.ts";
 
@@ -12,7 +13,7 @@ export function loadWasm(): Promise<WebAssembly.Module> {
 
 async function load(): Promise<WebAssembly.Module> {
   try {
-    const unpacked = new Blob([fromBase64(PACKED_WASM)]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const unpacked = new XzReadableStream(new Blob([fromBase64(PACKED_WASM)]).stream());
     const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
     await start({ module_or_path: module });
     return module;

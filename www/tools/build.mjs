@@ -3,6 +3,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import sevenZip from "7z-wasm";
 import * as esbuild from "esbuild";
 import { notices } from "./notices.mjs";
 import { page } from "./page.mjs";
@@ -29,11 +30,21 @@ function compile() {
   const compiled = `target/${TARGET}/release/glasslab.wasm`;
   if (!existsSync(OPTIMISED) || statSync(OPTIMISED).mtimeMs < statSync(compiled).mtimeMs) {
     run("wasm-bindgen", compiled, "--target", "web", "--omit-default-module-path", "--out-dir", BOUND);
-    // Functions of like names have like code, which gzip finds only if they lie close together.
+    // Functions of like names have like code, which packs better when they lie close together.
     const passes = ["-Oz", "--reorder-functions-by-name"];
     run("wasm-opt", `${BOUND}/glasslab_bg.wasm`, ...passes, "--strip-debug", "--output", OPTIMISED);
   }
   return readFileSync(OPTIMISED);
+}
+
+/** As xz, in base64. With gzip, which browsers unpack themselves, the download is a fifth larger and passes its budget.
+ * @param {Uint8Array} module */
+async function pack(module) {
+  const archiver = await sevenZip({ print() {} });
+  archiver.FS.writeFile("module", module);
+  // WebAssembly's instructions have no alignment, hence pb=0.
+  archiver.callMain(["a", "module.xz", "module", "-mx=9", "-m0=LZMA2:pb=0:fb=273"]);
+  return Buffer.from(archiver.FS.readFile("module.xz")).toString("base64");
 }
 
 /** @type {esbuild.Plugin} */
@@ -108,7 +119,7 @@ export async function build() {
   const footer = { js: `/*!\n${licences.replace(/\*\/|<[/!]/g, " ")}\n*/` };
   const define = {
     VIEW_FACTS: JSON.stringify(viewFacts(core)),
-    PACKED_WASM: JSON.stringify(gzipSync(wasm, { level: 9 }).toString("base64")),
+    PACKED_WASM: JSON.stringify(await pack(wasm)),
     WORKER_SOURCE: JSON.stringify(await bundle("www/engine/worker.ts")),
   };
 

@@ -7,6 +7,9 @@ import { fail, output, TARGET } from "./shell.mjs";
 /** The npm packages whose code or font is bundled. */
 const BUNDLED = ["lit", "lit-html", "lit-element", "@lit/reactive-element", "idb-keyval", "@fontsource/stix-two-math"];
 
+/** This one is bundled too. It has no licence file, and names its authors at the head of its code. */
+const XZ = { ...npmPackage("xz-decompress"), authors: ["Steve Sanderson", "Igalia, S.L."] };
+
 /** @typedef {{ name: string, folder: string, licence: string, authors: string[] }} Package */
 
 /** The crates that are linked in: not those that only run at compile time, or in tests.
@@ -73,7 +76,7 @@ export function notices() {
    * @type {Map<string, string[]>} */
   const byText = new Map([[ownMit, []]]);
   byText.set(`Copyright (c) The Rust Project Contributors\n${mitTerms}`, ["The Rust standard library"]);
-  for (const each of [...crates(), ...BUNDLED.map(npmPackage)]) {
+  for (const each of [...crates(), ...BUNDLED.map(npmPackage), XZ]) {
     const texts = textsOf(each).map(tidied);
     // Some crates name their licence and ship no copy of it.
     if (texts.length === 0 && !each.licence.includes("MIT")) fail(`${each.name} has no licence file to quote`);

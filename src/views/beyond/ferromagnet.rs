@@ -32,14 +32,14 @@ const SWEEPS: usize = 200;
 const SWEEPS_PER_SECOND: f64 = 30.0;
 
 fn profile(form: &mut Form) -> Recipe {
-    profiles::read(form, Some("profile=lattice&side=64&radius=3"))
+    profiles::read(form, Some("profile=lattice&side=48&radius=5"))
 }
 
 parameters! {
     pub struct Settings {
         profile: Recipe = profile,
-        t: f64 = T.or(0.64),
-        mean: f64 = MEAN.or(1.44).slider(0.0, 6.0, 0.01).main(),
+        t: f64 = T.or(1.0),
+        mean: f64 = MEAN.or(1.8).slider(0.0, 6.0, 0.01).main(),
         seed: u32 = SEED,
     }
 }
@@ -258,7 +258,7 @@ impl Ferromagnet {
         let ModelRecipe { t, signal, .. } = self.watch.model;
         let temperature = 1.0 / t.sqrt();
         figure.places = vec![
-            (Phase::Paramagnet.label(), (0.55 * meeting.0.min(WIDEST), (meeting.1 + HOTTEST) / 2.0)),
+            (Phase::Paramagnet.label(), ((1.15 * meeting.0).min(0.8 * WIDEST), (meeting.1 + 3.0 * HOTTEST) / 4.0)),
             (Phase::SpinGlass.label(), (0.5 * meeting.0.min(WIDEST), (meeting.1.min(HOTTEST) + COLDEST) / 2.0)),
             (Phase::Ferromagnet.label(), ((meeting.0 + 1.6 * WIDEST) / 2.6, 0.95 * meeting.1)),
         ];

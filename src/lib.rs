@@ -2,6 +2,14 @@
 //!
 //! Heavy functions are `async` so that a web worker can pause them; [`finish`] runs one to its end.
 //!
+//! | Function | Gives |
+//! |---|---|
+//! | [`solve`], [`parisi`](theory::parisi::parisi) | What the theory says of a [`Model`], before and past the threshold |
+//! | [`amp`] | An estimate of one sample's magnetisations |
+//! | [`exact`], [`monte_carlo`] | The truth about that sample |
+//! | [`Search::run`](truth::ground::Search::run) | Its state of lowest energy |
+//! | [`read_matrix`](formats::read_matrix) | The matrix in a file |
+//!
 //! ```
 //! use glasslab::{Disorder, Iteration, Method, Model, Profile, Shape, amp, finish, solve};
 //!

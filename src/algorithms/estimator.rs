@@ -70,6 +70,18 @@ pub struct Run {
 }
 
 /// Runs exactly `iteration.iterations` steps.
+///
+/// ```
+/// use glasslab::{Disorder, Iteration, Method, Model, Profile, amp, finish, solve};
+///
+/// // The mean squared magnetisation of one large sample is near the theory's overlap.
+/// let model = Model::new(Profile::sk(1000)?, 0.5, 0.5)?;
+/// let run = finish(amp(&model, Disorder::new(1, 0), Iteration::of(Method::Amp, 30), &|_progress| ()))?;
+/// let overlap = run.m.iter().map(|m| m * m).sum::<f64>() / 1000.0;
+/// let (_, theory) = finish(solve(&model))?;
+/// assert!((overlap - theory.overlap).abs() < 0.03);
+/// # Ok::<(), glasslab::Error>(())
+/// ```
 pub async fn amp(model: &Model, disorder: Disorder, iteration: Iteration, progress: Progress<'_>) -> Result<Run> {
     let regime = Claim::of(model).await?.regime;
     let mut estimator = Estimator::new(model.sample(disorder), iteration).await?;

@@ -81,6 +81,17 @@ pub fn check_file_size(bytes: usize) -> Result<()> {
 }
 
 /// Recognises the format by its content.
+///
+/// ```
+/// use glasslab::finish;
+/// use glasslab::formats::{Options, read_matrix};
+///
+/// let file = b"source,target,weight\nann,bo,0.5\nbo,cy,-1\n";
+/// let read = finish(read_matrix(file, Options::default(), &|_progress| ()))?;
+/// assert_eq!(read.labels, ["ann", "bo", "cy"]);
+/// assert_eq!(read.matrix.values, [0.5, -1.0]);
+/// # Ok::<(), glasslab::Error>(())
+/// ```
 pub async fn read_matrix(bytes: &[u8], options: Options, progress: Progress<'_>) -> Result<Read> {
     check_file_size(bytes.len())?;
     let entries = if bytes.starts_with(unpack::GZIP) {

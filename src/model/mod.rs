@@ -61,6 +61,19 @@ impl Model {
         Self { fields: self.external_fields.plus(self.t.sqrt(), self.profile.local_fields()), ..self }
     }
 
+    /// The same model with a mean in its couplings, a hidden pattern or a hint.
+    ///
+    /// ```
+    /// use glasslab::model::signal::Signal;
+    /// use glasslab::{Model, Profile, finish, solve};
+    ///
+    /// // On Nishimori's line, where the mean is t, the magnetisation equals the overlap.
+    /// let signal = Signal { mean: 2.0, planted: true, hint: 0.01 };
+    /// let model = Model::new(Profile::sk(1000)?, 2.0, 0.0)?.with_signal(signal)?;
+    /// let (_, summary) = finish(solve(&model))?;
+    /// assert!((summary.magnetisation[0] - summary.overlap).abs() < 1e-9);
+    /// # Ok::<(), glasslab::Error>(())
+    /// ```
     pub fn with_signal(self, signal: Signal) -> Result<Self> {
         signal.check(self.profile.is_given())?;
         Ok(Self { signal, ..self })

@@ -39,6 +39,17 @@ pub struct Summary {
 }
 
 /// The fixed point q, site by site, and what follows from it.
+///
+/// ```
+/// use glasslab::{Model, Profile, finish, solve};
+///
+/// // Without a field and below t = 1, q is 0 and F is log 2 + t/4.
+/// let ring = Profile::band(1000, 50, glasslab::Shape::Flat, true)?;
+/// let (q, summary) = finish(solve(&Model::new(ring, 0.5, 0.0)?))?;
+/// assert_eq!(q[0], 0.0);
+/// assert!((summary.free_energy - (2f64.ln() + 0.5 / 4.0)).abs() < 1e-10);
+/// # Ok::<(), glasslab::Error>(())
+/// ```
 pub async fn solve(model: &Model) -> Result<(Vec<f64>, Summary)> {
     let mut point = FixedPoint::find(model).await?;
     let q = point.sites.classes.at_sites(&point.q);

@@ -118,6 +118,18 @@ pub fn annealed(model: &Model, h: f64) -> Reading {
     Reading { free_energy: of_free_spins + of_couplings, entropy: of_free_spins - h * libm::tanh(h) - of_couplings }
 }
 
+/// The free energy and the entropy by Parisi's formula. Below the stability threshold they are Theorem 2's.
+///
+/// ```
+/// use glasslab::theory::parisi::{Goal, parisi};
+/// use glasslab::{Model, Profile, finish};
+///
+/// // In the cold, one step of replica symmetry breaking lowers Theorem 2's value.
+/// let model = Model::new(Profile::sk(1000)?, 4.0, 0.0)?;
+/// let found = finish(parisi(&model, Goal::Steps(1), &|_progress| ()))?;
+/// assert!(found.reading.free_energy < found.ladder[0].free_energy - 0.002);
+/// # Ok::<(), glasslab::Error>(())
+/// ```
 pub async fn parisi(model: &Model, goal: Goal, progress: Progress<'_>) -> Result<Parisi> {
     let h = check(model)?;
     let mut point = FixedPoint::find(model).await?;

@@ -74,6 +74,16 @@ struct Moments<'a> {
 }
 
 /// log Z and the magnetisations of one sample.
+///
+/// ```
+/// use glasslab::{Disorder, Matrix, Model, Profile, exact, finish};
+///
+/// // Two spins with a coupling of 1 have Z = 4 cosh 1.
+/// let pair = finish(Profile::given(Matrix::from_entries(2, [(0, 1, 1.0)])))?;
+/// let found = finish(exact(&Model::new(pair, 1.0, 0.0)?, Disorder::new(1, 0), &|_progress| ()))?;
+/// assert!((found.log_z - (4.0 * 1f64.cosh()).ln()).abs() < 1e-12);
+/// # Ok::<(), glasslab::Error>(())
+/// ```
 pub async fn exact(model: &Model, disorder: Disorder, progress: Progress<'_>) -> Result<Exact> {
     Plan::new(model.profile()).await?.sample(model.sample(disorder), progress).await
 }

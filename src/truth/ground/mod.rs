@@ -99,6 +99,20 @@ impl Search {
     }
 
     /// All of it, on one thread.
+    ///
+    /// ```
+    /// use glasslab::truth::ground::Search;
+    /// use glasslab::{Disorder, Matrix, Model, Profile, finish};
+    ///
+    /// // All three bonds of this triangle want opposite spins, and only two can be satisfied.
+    /// let bonds = Matrix::from_entries(3, [(0, 1, -1.0), (0, 2, -1.0), (1, 2, -1.0)]);
+    /// let model = Model::new(finish(Profile::given(bonds))?, 1.0, 0.0)?;
+    /// let search = Search { seed: 1, effort: 1.0 };
+    /// let ground = finish(search.run(model.sample(Disorder::new(1, 0)), &|_progress, _state| ()))?;
+    /// assert!(ground.is_exact);
+    /// assert_eq!(ground.state.energy, -1.0);
+    /// # Ok::<(), glasslab::Error>(())
+    /// ```
     pub async fn run(self, sample: Sample<'_>, listener: Listener<'_>) -> Result<Ground> {
         if let Some(state) = self.exactly(sample, &|_| ()).await? {
             return Ok(Ground { state, is_exact: true });

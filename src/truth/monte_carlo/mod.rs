@@ -122,6 +122,19 @@ impl Round {
 }
 
 /// One sample's Gibbs measure.
+///
+/// ```
+/// use glasslab::{Budget, Disorder, Model, Profile, exact, finish, monte_carlo};
+///
+/// let model = Model::new(Profile::sk(12)?, 0.6, 0.5)?;
+/// let disorder = Disorder::new(1, 0);
+/// let budget = Budget { seed: 1, chains: 16, sweeps: 1000 };
+/// let sampled = finish(monte_carlo(&model, disorder, budget, &|_progress| ()))?;
+/// let truth = finish(exact(&model, disorder, &|_progress| ()))?;
+/// assert!(sampled.mixed);
+/// assert!((sampled.m[0] - truth.m[0]).abs() < 4.0 * sampled.m_error[0]);
+/// # Ok::<(), glasslab::Error>(())
+/// ```
 pub async fn monte_carlo(model: &Model, disorder: Disorder, budget: Budget, progress: Progress<'_>) -> Result<Sampled> {
     Round::first(budget, false).follow(model.sample(disorder), progress).await
 }

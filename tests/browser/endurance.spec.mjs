@@ -40,12 +40,10 @@ async function fiddle([count, seed]) {
     await new Promise((resume) => setTimeout(resume, below(40)));
     const controls = deep(card).filter((each) => each.matches("[type=range], select, [data-try], .profile button"));
     const control =
-      below(12) === 0 || controls.length === 0
-        ? tabs[below(tabs.length)]
-        : controls[below(controls.length)];
+      below(12) === 0 || controls.length === 0 ? tabs[below(tabs.length)] : controls[below(controls.length)];
     if (control.matches("select")) control.selectedIndex = below(control.length);
-    // The upper halves of the sliders only take longer.
-    else if (control.matches("input")) control.value = below(1 + Math.floor(control.max / 2));
+    // The upper parts of the sliders only take longer.
+    else if (control.matches("input")) control.value = below(1 + Math.floor(control.max / 3));
     else control.click();
     control.dispatchEvent(new Event(control.matches("select") ? "change" : "input"));
   }

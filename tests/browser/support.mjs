@@ -106,6 +106,8 @@ export async function deck(page, slides, path) {
 }
 
 export async function saved(page, name, info) {
+  // Chromium drops a page's eleventh download within a second.
+  await page.waitForTimeout(110);
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
   const path = info.outputPath(download.suggestedFilename());
   await download.saveAs(path);

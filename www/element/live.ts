@@ -121,7 +121,10 @@ export class Live {
 
   async #show(request: ViewRequest, outcome: Uint8Array): Promise<void> {
     const plan = new PlannedView(request.view, request.parameters, request.flat, request.file);
-    const others = plan.keys().slice(1).map((key) => this.#host.outcomeOf(key));
+    const others = plan
+      .keys()
+      .slice(1)
+      .map((key) => this.#host.outcomeOf(key));
     const presentation = plan.report([outcome, ...others], false);
     plan.free();
     const replaced = this.picture;

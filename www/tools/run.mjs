@@ -1,7 +1,9 @@
 // The npm scripts: `node www/tools/run.mjs start | build | test | wheel | bench | hosts | references`.
 
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { install, installLinters } from "./install.mjs";
-import { run, TARGET } from "./shell.mjs";
+import { fail, run } from "./shell.mjs";
 import { wheel } from "./wheel.mjs";
 
 const [command, ...rest] = process.argv.slice(2);
@@ -11,27 +13,25 @@ install();
 const { build, serve } = await import("./build.mjs");
 const { launchOptions } = await import("./browser.mjs");
 
-if (command === "test") {
+async function test() {
   launchOptions();
   installLinters();
   run("cargo", "fmt", "--check");
   run("biome", "ci", "--error-on-warnings");
-  for (const target of [[], ["--target", TARGET]]) {
-    run("cargo", "clippy", "--locked", "--all-targets", ...target, "--", "--deny", "warnings");
-  }
+  const core = fork("www/tools/test-core.mjs");
+  process.on("exit", () => core.kill());
+  const coreEnded = once(core, "exit");
+  await build();
+  run("tsc");
+  run("playwright", "test", "--config", "tests/playwright.config.mjs");
+  const [status] = await coreEnded;
+  if (status !== 0) fail("the Rust checks failed; their output is above");
 }
 
-await build();
+await (command === "test" ? test() : build());
 
 if (command === "start") await serve();
 if (command === "wheel") wheel();
 if (command === "bench") run(process.execPath, "tests/bench/run.mjs", ...rest);
 if (command === "hosts") run(process.execPath, "tests/hosts/run.mjs", ...rest);
 if (command === "references") run(process.execPath, "tests/core/reference/run.mjs", ...rest);
-if (command === "test") {
-  run("tsc");
-  // Equal bits are promised on every platform, so the same suite runs in WebAssembly and natively.
-  for (const target of [["--target", TARGET], []]) run("cargo", "test", "--locked", ...target, "--test", "core");
-  run("cargo", "test", "--locked", "--doc");
-  run("playwright", "test", "--config", "tests/playwright.config.mjs");
-}

@@ -75,6 +75,7 @@ export const TERMS: [string, string][] = [
   ["state evolution", "The recursion that predicts the variance of AMP's fields from one step to the next."],
   ["fixed point", "A value that an iteration leaves as it is."],
   ["iterate", "The value that an iteration has reached after some steps."],
+  ["central limit theorem", "A sum of many small, independent random terms is nearly Gaussian."],
   ["Gaussian|standard normal", "The bell-shaped distribution. The standard one has mean 0 and variance 1."],
   ["Rademacher", "+1 or −1, with equal chances."],
   ["Monte Carlo", "Estimating averages by simulating the spins at random for a long time."],
@@ -95,6 +96,7 @@ export const TERMS: [string, string][] = [
   ["lattice", "A regular grid of sites."],
   ["row sum", "The sum of one row of S: the total variance of one spin's couplings, over t."],
   ["eigenvalue", "A factor by which a matrix stretches some vector without turning it. That vector is an eigenvector."],
+  ["eigenvector", "A vector that a matrix stretches without turning it. The top one has the largest factor."],
   ["covariance", "The mean of a product less the product of the means. It is 0 for independent variables."],
   [
     "interpolation",
@@ -130,5 +132,8 @@ export const TERMS: [string, string][] = [
     "The true free energy of SK at every temperature. It allows the overlap of two replicas to take many values.",
   ],
   ["max-cut", "The problem of splitting a graph in two so that the bonds between the parts weigh as much as possible."],
-  ["Nishimori's line", "The settings at which the Gibbs probability is the exact posterior of the hidden pattern."],
+  [
+    "Nishimori[’']s line",
+    "The settings at which a state's Gibbs probability is the chance that it is the hidden pattern, given the couplings.",
+  ],
 ];

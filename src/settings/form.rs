@@ -128,10 +128,6 @@ impl<'a> Form<'a> {
         self.error.get_or_insert(error);
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.error.is_none()
-    }
-
     /// Takes back the error so far, as the API spells it.
     pub fn take_error(&mut self) -> Option<Error> {
         self.error.take()

@@ -260,7 +260,7 @@ impl Ferromagnet {
         figure.places = vec![
             (Phase::Paramagnet.label(), ((1.15 * meeting.0).min(0.8 * WIDEST), (meeting.1 + 3.0 * HOTTEST) / 4.0)),
             (Phase::SpinGlass.label(), (0.5 * meeting.0.min(WIDEST), (meeting.1.min(HOTTEST) + COLDEST) / 2.0)),
-            (Phase::Ferromagnet.label(), ((meeting.0 + 1.6 * WIDEST) / 2.6, 0.95 * meeting.1)),
+            (Phase::Ferromagnet.label(), ((meeting.0 + 2.0 * WIDEST) / 3.0, 1.25 * meeting.1)),
         ];
         figure
             .with(

@@ -17,7 +17,7 @@ const characters = (first, last) =>
 const adjusted = (tex) =>
   tex
     .replace(/'+/g, (primes) => `\\text{${"′″"[primes.length - 1]}}`)
-    .replace(/\\sqrt (\w)/g, "\\sqrt{\\vphantom{d}$1}");
+    .replace(/\\sqrt(?: (\w)|\{(\w(?:_\w)?)\})/g, "\\sqrt{\\vphantom{d}$1$2}");
 
 /** @param {string} text */
 function typeset(text) {

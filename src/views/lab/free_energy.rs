@@ -146,7 +146,7 @@ impl FreeEnergyView {
             (Regime::Given, _) => "The curve is the formula for a random $W$ of these variances. It says nothing about the given couplings.",
         });
         if point.corollary.is_finite() {
-            report.note("The grey band is Corollary 3: the formula when every row of $S$ sums to 1.");
+            report.note("The thick grey curve is Corollary 3: the formula when every row of $S$ sums to 1.");
         }
         if let Some(best) = best.filter(|_| point.t > 0.0) {
             let in_units = |value: f64| number(value / point.t.sqrt(), 4);

@@ -19,8 +19,8 @@ use crate::{Iteration, Matrix, Method, Result, amp};
 /// So few sites are drawn as a graph, and of more than this side squared only a corner.
 const MOST_GRAPH_SITES: usize = 40;
 const LONGEST_SIDE: usize = 256;
-/// Damping leaves AMP's answer as it is, and ends the two-cycles of small patches.
-const AMP: Iteration = Iteration { method: Method::Amp, iterations: 80, damping: 0.4 };
+/// The picture waits for AMP after each change, so beyond this many couplings it gets fewer steps.
+const MANY_PAIRS: u64 = 300_000;
 
 #[derive(Clone, Serialize)]
 pub struct Watch {
@@ -75,6 +75,12 @@ struct Stage {
 }
 
 impl Watch {
+    /// Damping leaves AMP's answer as it is, and ends the two-cycles of small patches.
+    fn iteration(&self) -> Iteration {
+        let iterations = if self.model.size().pairs > MANY_PAIRS { 80 } else { 240 };
+        Iteration { method: Method::Amp, iterations, damping: 0.4 }
+    }
+
     /// Brings the last stage to these settings. Its replicas run on if only the conditions have changed.
     async fn stage(&self, last: Option<Stage>) -> Result<Stage> {
         let start_key = digest(&(&self.model.profile, self.seed, self.quench));
@@ -92,7 +98,7 @@ impl Watch {
                 Replicas::new(sample, Disorder::new(self.seed, self.quench.into()).key(Purpose::Chains).draws()).await?
             }
         };
-        let run = amp(&model, disorder, AMP, &|_| ()).await?;
+        let run = amp(&model, disorder, self.iteration(), &|_| ()).await?;
         let point = FixedPoint::find(&model).await?;
         let g = point.by_class(|means| means.g).await;
         let (arrangement, in_sight) = self.arrange(&model).await?;
@@ -163,7 +169,7 @@ impl Task for Watch {
 
     fn cost(&self) -> Cost {
         let cost = |work: Work| self.model.size().cost(work);
-        cost(AMP.work()).then(cost(Work::MonteCarlo { chains: 16, sweeps: self.sweeps }))
+        cost(self.iteration().work()).then(cost(Work::MonteCarlo { chains: 16, sweeps: self.sweeps }))
     }
 
     async fn run(&self, reporter: &Reporter) -> Result<Moment> {

@@ -61,7 +61,8 @@ pub async fn solve(model: &Model) -> Result<(Vec<f64>, Summary)> {
     let overlap = point.sites.classes.mean(|a| g[a]);
     let free_energy = point.free_energy().await;
     let entropy = free_energy + point.energy().await;
-    let stability = point.stability(model.profile(), stability::TOLERANCE).await;
+    let tolerance = if point.q.len() <= stability::FEW_CLASSES { 1e-10 } else { stability::TOLERANCE };
+    let stability = point.stability(model.profile(), tolerance).await;
     let Claim { regime, finite_size, .. } = Claim::knowing(model, stability);
     let summary = Summary {
         free_energy,

@@ -6,7 +6,7 @@
 
 use super::fixed_point::FixedPoint;
 use super::mean_field::MeanField;
-use super::stability::TOLERANCE;
+use super::stability::{FEW_CLASSES, TOLERANCE};
 use crate::error::{Result, refuse};
 use crate::model::Model;
 use crate::model::classes::Classes;
@@ -67,7 +67,6 @@ fn starts(model: &Model) -> &'static [f64] {
 /// Without any field, M = 0 is a solution. It is the right one until a small M grows under iteration, and that
 /// test stays sharp at the transition, where the residual is lost in rounding.
 async fn without_order(model: &Model, depth: usize) -> Result<Option<FixedPoint<'_>>> {
-    const FEW_CLASSES: usize = 512;
     let mut point = FixedPoint::on(MeanField::of(model, depth).await?).await?;
     let mean = model.signal().mean;
     let finest = if point.q.len() <= FEW_CLASSES { 1e-14 } else { TOLERANCE };

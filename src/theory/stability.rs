@@ -12,6 +12,8 @@ use crate::numeric::sums::sum;
 
 /// How far below its true value a reported stability number can lie (relative, above 1).
 pub const TOLERANCE: f64 = 5e-6;
+/// With so few classes of sites, more digits cost next to nothing.
+pub const FEW_CLASSES: usize = 512;
 const CELLS_PER_HALF_WIDTH: usize = 64;
 
 impl<'a> FixedPoint<'a> {

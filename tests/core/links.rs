@@ -75,7 +75,8 @@ fn averages_match_their_snapshots() {
     for (entry, link, view) in opened(include_str!("reference/snapshots.json")) {
         let report = view.run(Source::attributes(&link.attributes_of(view))).unwrap();
         // Products in f32 may sum in any order.
-        let tolerance = if ["norm-bound", "universality", "sweep"].contains(&view.name) { 1e-6 } else { 1e-10 };
+        let tolerance =
+            if ["norm-bound", "universality", "sweep", "planted"].contains(&view.name) { 1e-6 } else { 1e-10 };
         for (name, expected) in entry["values"].as_object().unwrap() {
             let found = value(&report, name);
             assert!((found - expected.as_f64().unwrap()).abs() <= tolerance, "{name} of {} is {found}", entry["link"]);

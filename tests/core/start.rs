@@ -112,6 +112,12 @@ fn frames_continue_one_chain_until_it_is_started_afresh() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn amp_settles_in_the_first_picture_that_a_student_sees() {
+    let opening = report("spins", json!({ "sweeps": 1 }));
+    assert!(opening.values.iter().any(|(name, value)| name == "ampSettled" && *value == views::Value::Flag(true)));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn the_cavity_field_has_variance_q_and_the_onsager_term_removes_the_echo() {
     let report = report("cavity-field", json!({ "degree": 100 }));
     let q = 0.156_681_331;

@@ -190,7 +190,7 @@ impl Structure for Band {
 
     fn coarse_sites(&self) -> Option<(Classes<'_>, usize)> {
         // A quarter of the half-width blurs S far less than one sample's W^2 strays from it.
-        let cell = self.psi.len() / 4;
+        let cell = 1 << (self.psi.len() / 4).max(1).ilog2();
         if cell < 2 || self.n * self.psi.len() <= SMALL_PRODUCT {
             return None;
         }

@@ -13,7 +13,7 @@ use crate::model::signal::Signal;
 use crate::model::{Model, ModelRecipe};
 use crate::record::{Word, words};
 use crate::settings::model::{MEAN, SEED, T};
-use crate::settings::{Attributes, Form, parameters, profiles};
+use crate::settings::{Attributes, Form, parameters, profiles, whole};
 use crate::tasks::{Memory, Outcomes, Reporter, Running, Task, Tasks, Ticket};
 use crate::theory::fixed_point::FixedPoint;
 use crate::views::start::spins::replicas;
@@ -28,7 +28,6 @@ const ROWS: usize = 30;
 const COLDEST: f64 = 0.2;
 const WIDEST: f64 = CELL * COLUMNS as f64;
 const HOTTEST: f64 = COLDEST + CELL * ROWS as f64;
-const SWEEPS: usize = 200;
 const SWEEPS_PER_SECOND: f64 = 30.0;
 
 fn profile(form: &mut Form) -> Recipe {
@@ -41,6 +40,8 @@ parameters! {
         t: f64 = T.or(1.0),
         mean: f64 = MEAN.or(1.8).slider(0.0, 6.0, 0.01).main(),
         seed: u32 = SEED,
+        /// The length of the run that is printed, exported and given to programs.
+        sweeps: usize = whole(1, 10_000_000).or(200.0).log_slider(10.0, 10_000.0).label("sweeps in print"),
     }
 }
 
@@ -166,7 +167,7 @@ impl View for Ferromagnet {
 
     type Settings = Settings;
 
-    fn plan(Settings { profile, t, mean, seed }: Settings, tasks: &mut Tasks) -> Result<Self> {
+    fn plan(Settings { profile, t, mean, seed, sweeps }: Settings, tasks: &mut Tasks) -> Result<Self> {
         profile.check_storable()?;
         if profile.is_given() {
             crate::error::refuse!("couplings", "are fixed, and only random ones can be given a mean; give a profile");
@@ -175,7 +176,7 @@ impl View for Ferromagnet {
             signal: Signal { mean, ..Signal::default() },
             ..ModelRecipe::plain(profile.clone(), t, 0.0)
         };
-        let watch = Watch { model: at(t, mean), seed, quench: 1, sweeps: SWEEPS };
+        let watch = Watch { model: at(t, mean), seed, quench: 1, sweeps };
         Ok(Self {
             moment: tasks.add(watch.clone()),
             here: tasks.add(Here(at(t, mean))),

@@ -15,6 +15,7 @@ import { timeBandwidth } from "./bandwidth.mjs";
 import { printCosts, timeCosts } from "./costs.mjs";
 import { compareOnInstances } from "./instances.mjs";
 import { timeJob } from "./jobs.mjs";
+import { timeLive } from "./live.mjs";
 import { timePage } from "./page.mjs";
 import { printReading, timeReading } from "./reading.mjs";
 import { timeViews } from "./views.mjs";
@@ -52,6 +53,7 @@ if (wants("agreement")) await checkAgreement(await createLab(), python);
 if (wants("page")) {
   const browser = await idleBrowser();
   await timePage(browser);
+  await timeLive(browser);
   await browser.close();
 }
 if (wants("views")) await timeViews(createLab);

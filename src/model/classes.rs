@@ -3,6 +3,7 @@
 //! A ring has one class, a block profile one per block, and a listed matrix one per site. The theory
 //! works on one value per class, so its cost follows the structure and not n.
 
+use super::line::Line;
 use crate::numeric::lanczos::Operator;
 use crate::numeric::sums::sum;
 
@@ -34,6 +35,7 @@ pub struct Classes<'a> {
     /// Whether a product's rounding errors scale with its largest entry, as those of a transform or of a difference
     /// of sums do, and not with each entry itself.
     pub spreads_rounding: bool,
+    pub line: Option<Line>,
 }
 
 impl<'a> Classes<'a> {
@@ -49,6 +51,7 @@ impl<'a> Classes<'a> {
             product,
             rough_product: None,
             spreads_rounding: false,
+            line: None,
         }
     }
 
@@ -58,11 +61,27 @@ impl<'a> Classes<'a> {
         let mut row_sums = vec![0.0; n];
         product(&ones, &mut row_sums);
         let arrangement = Arrangement::InOrder;
-        Self { n, arrangement, sizes: ones, row_sums, cost, product, rough_product: None, spreads_rounding: true }
+        Self {
+            n,
+            arrangement,
+            sizes: ones,
+            row_sums,
+            cost,
+            product,
+            rough_product: None,
+            spreads_rounding: true,
+            line: None,
+        }
     }
 
     pub fn count(&self) -> usize {
         self.sizes.len()
+    }
+
+    /// Whether this is the class in which an open band's two halves meet.
+    #[inline(always)]
+    pub fn is_middle(&self, class: usize) -> bool {
+        self.arrangement == Arrangement::Mirrored && class + 1 == self.sizes.len()
     }
 
     /// out = scale S v.

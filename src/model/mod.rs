@@ -8,6 +8,7 @@ pub mod couplings;
 pub mod expression;
 pub mod fields;
 pub mod limits;
+pub mod line;
 pub mod matrix;
 pub mod neighbours;
 pub mod picture;

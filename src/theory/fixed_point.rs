@@ -5,13 +5,14 @@
 
 use super::mean_field::MeanField;
 use super::ordered;
+use super::response::respond;
 use crate::error::{Result, refuse};
 use crate::model::Model;
-use crate::model::classes::{Arrangement, Classes};
+use crate::model::classes::Arrangement;
 use crate::model::profile::Profile;
 use crate::numeric::gaussian::Means;
 use crate::numeric::pace::yield_if_due;
-use crate::numeric::sums::{at_least, at_most, dot, largest};
+use crate::numeric::sums::{at_least, at_most, largest};
 
 /// The relative residual at which q is accepted.
 const TOLERANCE: f64 = 2e-12;
@@ -135,7 +136,7 @@ async fn newton(sites: &mut MeanField<'_>, g_bound: f64) -> Result<Vec<f64>> {
         let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(TOLERANCE / 2.0);
         let is_small =
             |a: usize, change: f64| change * (q[a] + floor) <= t * target * (g[a] + floor / 100.0) * scale(q[a]);
-        let step = newton_step(classes, &slopes, &residual, is_small).await;
+        let step = respond(classes, &slopes, &residual, is_small).await;
         last_error = error;
         last_move = largest(step.iter().zip(&q).map(|(step, &q)| step.abs() / scale(q)));
         for ((q, step), sum) in q.iter_mut().zip(step).zip(&classes.row_sums) {
@@ -143,51 +144,4 @@ async fn newton(sites: &mut MeanField<'_>, g_bound: f64) -> Result<Vec<f64>> {
         }
     }
     refuse!("t", "is {t}, where the fixed point did not settle in {MOST_STEPS} steps; change t or h slightly");
-}
-
-/// Solves (I - S B) step = residual, where B = t g' wherever that is positive, by conjugate gradients: the
-/// matrix is symmetric once each class is weighted by its size and by B. They stop when `is_small` holds at
-/// every class for the change in t g that the remaining error would make.
-async fn newton_step(
-    classes: &mut Classes<'_>,
-    slopes: &[f64],
-    residual: &[f64],
-    is_small: impl Fn(usize, f64) -> bool,
-) -> Vec<f64> {
-    let count = classes.count();
-    // The iterate plus what is left of the residual, which is a little better than the iterate.
-    let mut step = residual.to_vec();
-    let mut rest = residual.to_vec();
-    let mut direction = residual.to_vec();
-    // B times the direction, and the whole matrix times the direction.
-    let mut weighted: Vec<f64> = residual.iter().zip(slopes).map(|(r, b)| r * b).collect();
-    let mut image = vec![0.0; count];
-    // Far from the transition, rounding in a product is not amplified, and the next residual mends it.
-    let is_tame = largest(slopes.iter().zip(&classes.row_sums).map(|(b, sum)| b * sum)) < 0.9;
-    let product = classes.rough_product.as_mut().filter(|_| is_tame).unwrap_or(&mut classes.product);
-    let mut norm = dot([&classes.sizes, &weighted, residual]);
-    for _ in 0..4 * count + 20 {
-        if (0..count).all(|a| is_small(a, slopes[a] * rest[a].abs())) {
-            break;
-        }
-        product(&weighted, &mut image);
-        image.iter_mut().zip(&direction).for_each(|(image, direction)| *image = direction - *image);
-        let curvature = dot([&classes.sizes, &weighted, &image]);
-        if curvature <= 0.0 {
-            break;
-        }
-        let length = norm / curvature;
-        for (step, (direction, image)) in step.iter_mut().zip(direction.iter().zip(&image)) {
-            *step += length * (direction - image);
-        }
-        rest.iter_mut().zip(&image).for_each(|(rest, image)| *rest -= length * image);
-        let last_norm = std::mem::replace(&mut norm, dot([&classes.sizes, slopes, &rest, &rest]));
-        let kept = norm / last_norm;
-        for ((direction, weighted), (rest, b)) in direction.iter_mut().zip(&mut weighted).zip(rest.iter().zip(slopes)) {
-            *direction = rest + kept * *direction;
-            *weighted = *direction * b;
-        }
-        yield_if_due(classes.cost + 5 * count).await;
-    }
-    step
 }

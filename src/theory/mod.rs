@@ -9,6 +9,7 @@ pub mod mean_field;
 mod ordered;
 pub mod parisi;
 pub mod predicted_step;
+mod response;
 pub mod stability;
 pub mod state_evolution;
 

@@ -2,13 +2,14 @@
 
 use super::claim::high_temperature_below;
 use super::fixed_point::FixedPoint;
+use super::response::respond;
 use crate::Result;
 use crate::model::Model;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::profile::Profile;
 use crate::numeric::gaussian::Means;
 use crate::numeric::lanczos::largest_eigenvalue;
-use crate::numeric::sums::sum;
+use crate::numeric::sums::{dot, largest, sum};
 
 /// How far below its true value a reported stability number can lie (relative, above 1).
 pub const TOLERANCE: f64 = 5e-6;
@@ -62,11 +63,49 @@ impl<'a> FixedPoint<'a> {
 
 /// Of A S A, with A = diag `scale`.
 async fn top_eigenvalue(classes: &mut Classes<'_>, scale: &dyn Fn(usize) -> f64, tolerance: f64) -> f64 {
+    if classes.line.is_some()
+        && tolerance >= TOLERANCE
+        && let Some(top) = by_inverse_iteration(classes, scale, tolerance / 16.0).await
+    {
+        return top;
+    }
     let n = classes.n as f64;
     // The top eigenvector is non-negative, so it holds at least one class's share of the ones vector.
     let share = classes.sizes.iter().fold(n, |least, &size| least.min(size)) / n;
     let ones = classes.sizes.iter().map(|size| (size / n).sqrt()).collect();
     largest_eigenvalue(&mut classes.sandwiched(scale), ones, share, tolerance).await
+}
+
+/// [`top_eigenvalue`] where there is no gap, but systems are quick to solve: Noda's iteration.
+///
+/// With D = A^2, any positive x encloses the eigenvalue, between its Rayleigh quotient and the largest (S D x)_i / x_i
+/// (Collatz and Wielandt). So the answer does not rest on how well the systems were solved.
+async fn by_inverse_iteration(classes: &mut Classes<'_>, scale: &dyn Fn(usize) -> f64, tolerance: f64) -> Option<f64> {
+    const MOST_ROUNDS: usize = 40;
+    /// Keeps x clear of rounding, far from where the eigenvector lies.
+    const FLOOR: f64 = 1e-4;
+    let weights: Vec<f64> = (0..classes.count()).map(scale).map(|root| root * root).collect();
+    let mut x = vec![1.0; weights.len()];
+    let mut image = x.clone();
+    for _ in 0..MOST_ROUNDS {
+        let mut weighted: Vec<f64> = x.iter().zip(&weights).map(|(x, weight)| x * weight).collect();
+        classes.multiply(1.0, &weighted, &mut image);
+        let lower = dot([&classes.sizes, &weighted, &image]) / dot([&classes.sizes, &weighted, &x]);
+        let upper = largest(image.iter().zip(&x).map(|(image, x)| image / x));
+        if !lower.is_finite() || x.iter().any(|&x| x <= 0.0) {
+            return None;
+        }
+        let allowed = tolerance * lower.max(1.0);
+        if upper - lower <= allowed {
+            return Some(lower);
+        }
+        let shift = upper + allowed / 8.0;
+        weighted.iter_mut().zip(&weights).for_each(|(shifted, weight)| *shifted = weight / shift);
+        let top = largest(x.iter().copied());
+        let source: Vec<f64> = x.iter().map(|x| x / top + FLOOR).collect();
+        x = respond(classes, &weighted, &source, |a, change| change <= 0.25 * weighted[a] * source[a]).await;
+    }
+    None
 }
 
 /// A value of t, and by how much the stability number exceeds 1 there.

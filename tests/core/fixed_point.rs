@@ -106,3 +106,27 @@ fn cells_leave_the_stability_of_a_long_wide_band_alone() {
         assert_close(summary.stability, expected, 1e-6 * expected.max(1.0));
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_long_line_is_solved_as_its_shuffled_copy_is() {
+    let n = 1009;
+    let mut dice = dice(3);
+    let uneven = |i: usize, j: usize| if j - i <= 3 && i % 400 > 3 { dice.uniform().powi(4) } else { 0.0 };
+    let path = listed(n, |i, j| if j == i + 1 { 0.5 } else { 0.0 });
+    assert_close(solved(&path, 1.0, 0.0).1.stability, (std::f64::consts::PI / (n + 1) as f64).cos(), 1e-7);
+    let listed_ring = finish(Profile::matrix(finish(ring(n, 2).variances()).unwrap(), false)).unwrap();
+    for line in [band(n, 4), listed_ring, listed(n, uneven)] {
+        // Once its sites are out of order, nothing shows that it is a line.
+        let moved = |site: usize| site * 389 % n;
+        let entries = finish(line.variances()).unwrap();
+        let entries = entries.entries().map(|(i, j, s)| (moved(i), moved(j), s));
+        let shuffled = finish(Profile::matrix(Matrix::from_entries(n, entries), false)).unwrap();
+        assert!(line.classes(usize::MAX).line.is_some() && shuffled.classes(usize::MAX).line.is_none());
+        for (t, h) in [(1.0, 1e-6), (1.001, 0.0), (0.7, 0.4), (25.0, 0.0)] {
+            let ((q, found), (expected, plain)) = (solved(&line, t, h), solved(&shuffled, t, h));
+            assert_all_close(&q, &(0..n).map(|site| expected[moved(site)]).collect::<Vec<_>>(), 1e-10);
+            assert_close(found.stability, plain.stability, 1e-6 * plain.stability.max(1.0));
+            assert_eq!(found.regime, plain.regime);
+        }
+    }
+}

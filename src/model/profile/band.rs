@@ -9,6 +9,7 @@ use crate::error::{Result, refuse};
 use crate::model::assumptions::Census;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::check_sites;
+use crate::model::line::Line;
 use crate::numeric::convolution::Convolution;
 use crate::numeric::sums::{running_totals, sum};
 use crate::record::words;
@@ -119,6 +120,7 @@ impl Band {
             product,
             rough_product: None,
             spreads_rounding: false,
+            line: Line::of_band(&self.psi, edge),
         }
     }
 }
@@ -151,7 +153,7 @@ impl Band {
             }
             convolution.apply(&line, out);
         });
-        Classes::of_sites(n, n * w.min(100) / 3 + 50, product)
+        Classes { line: Line::of_band(&self.psi, n), ..Classes::of_sites(n, n * w.min(100) / 3 + 50, product) }
     }
 }
 

@@ -179,6 +179,7 @@ impl Structure for Blocks {
             product,
             rough_product: None,
             spreads_rounding: false,
+            line: None,
         }
     }
 

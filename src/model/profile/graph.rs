@@ -7,6 +7,7 @@ use crate::error::{Result, refuse, typed};
 use crate::model::assumptions::Census;
 use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::{LARGEST_ROW_SUM, MOST_LISTED_PAIRS, check_pairs, check_sites};
+use crate::model::line::Line;
 use crate::model::matrix::Matrix;
 use crate::numeric::kernels::sparse::Pattern;
 use crate::numeric::sums::{dot, largest};
@@ -100,6 +101,7 @@ impl Graph {
             cost: self.variances.len() + 5 * n,
             product: Box::new(move |v, out| self.pattern.multiply(&self.variances, v, out, &mut pairs)),
             spreads_rounding: false,
+            line: Line::of_graph(&self.pattern, &self.variances),
             rough_product: Some(Box::new(move |v, out| {
                 if rounded.is_empty() {
                     rounded.extend(self.variances.iter().map(|&s| s as f32));

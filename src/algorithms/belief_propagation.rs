@@ -1,7 +1,10 @@
 //! Belief propagation, in f64, which is exact on a tree:
 //! u_(j->i) = atanh(tanh W_ij tanh(h_j + x_j - u_(i->j))), and x_i is the sum of the messages into i.
+//!
+//! Where it can, it keeps each message as its odds e^2u, whose update needs neither an exponential nor a logarithm.
+//! Damping mixes the fields themselves, and the odds of very strong fields would overflow, so those runs keep u.
 
-use wide::f64x4;
+use wide::{f64x2, f64x4};
 
 use super::estimator::Method;
 use super::settling::Settling;
@@ -12,14 +15,17 @@ use crate::model::matrix::Matrix;
 use crate::numeric::kernels::padded;
 use crate::numeric::kernels::precise::{decay, small_atanh};
 use crate::numeric::pace::yield_if_due;
-use crate::numeric::sums::sum;
+use crate::numeric::sums::{at_least, largest, sum};
 
 /// Pairs that are gathered, updated and scattered together. It is even, as a vector holds two.
 const CHUNK: usize = 128;
+/// The odds of a field up to this size are far from overflow and underflow.
+const STRONGEST_AS_ODDS: f64 = 300.0;
 
 pub struct BeliefPropagation {
     couplings: Matrix,
-    /// For each pair, exp(-2 |W|).
+    form: Form,
+    /// For each pair, e^-2W where messages are odds, and e^-2|W| where they are fields.
     decays: Vec<f64>,
     messages: Vec<Messages>,
     external_fields: Vec<f64>,
@@ -30,6 +36,17 @@ pub struct BeliefPropagation {
     pub settling: Settling,
 }
 
+/// How the messages are kept.
+enum Form {
+    Fields,
+    Odds {
+        /// Each site's e^2(h + x).
+        totals: Vec<f64>,
+        /// Each site's e^2h.
+        external: Vec<f64>,
+    },
+}
+
 /// A neighbour of a site, as it would be without that site.
 pub struct Cavity {
     pub neighbour: usize,
@@ -38,7 +55,7 @@ pub struct Cavity {
 }
 
 /// What the two sites of a pair hear from each other.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Messages {
     into_row: f64,
     into_col: f64,
@@ -69,20 +86,79 @@ fn update(couplings: &[f64], decays: &[f64], fields: &mut [f64x4; CHUNK / 2]) {
     }
 }
 
+/// With b = e^-2W, a site of odds R that has heard r from a neighbour tells it (R + b r) / (b R + r). Nothing is
+/// subtracted, so no digits are lost. `sites` holds each site's R, and the product of what it has newly heard.
+#[inline(never)]
+fn update_odds(rows: &[u32], cols: &[u32], decays: &[f64], messages: &mut [Messages], sites: &mut [[f64; 2]]) {
+    let mut row = rows[0] as usize;
+    let [mut of_row, mut heard] = sites[row];
+    for ((&i, &j), (&decay, kept)) in rows.iter().zip(cols).zip(decays.iter().zip(messages)) {
+        if i as usize != row {
+            sites[row][1] = heard;
+            row = i as usize;
+            [of_row, heard] = sites[row];
+        }
+        let [of_col, heard_at_col] = &mut sites[j as usize];
+        let senders = f64x2::from_array([*of_col, of_row]);
+        let echoes = f64x2::from_array([kept.into_col, kept.into_row]);
+        let [into_row, into_col] = ((senders + echoes * decay) / (senders * decay + echoes)).to_array();
+        *kept = Messages { into_row, into_col };
+        heard *= into_row;
+        *heard_at_col *= into_col;
+    }
+    sites[row][1] = heard;
+}
+
+/// The largest field that a site can come to feel, with any of its couplings counted twice.
+fn strongest(couplings: &Matrix, fields: &[f64]) -> f64 {
+    let mut strengths: Vec<f64> = fields.iter().map(|h| h.abs()).collect();
+    let mut strongest_coupling = 0.0;
+    for (i, j, w) in couplings.entries() {
+        strengths[i] += w.abs();
+        strengths[j] += w.abs();
+        strongest_coupling = at_least(w.abs(), strongest_coupling);
+    }
+    largest(strengths) + strongest_coupling
+}
+
+#[inline(never)]
+fn append_decays(couplings: &[f64], is_signed: bool, decays: &mut Vec<f64>) {
+    let mut fours = [f64x4::ZERO; CHUNK / 4];
+    bytemuck::cast_slice_mut(&mut fours)[..couplings.len()].copy_from_slice(couplings);
+    for w in &mut fours {
+        let size = decay(w.abs() * 2.0);
+        *w = if is_signed { w.simd_lt(f64x4::ZERO).select(f64x4::ONE / size, size) } else { size };
+    }
+    decays.extend_from_slice(&bytemuck::cast_slice(&fours)[..couplings.len()]);
+}
+
 impl BeliefPropagation {
     /// Starts with no messages, prepared for `iterations` steps.
     pub async fn new(sample: Sample<'_>, damping: f64, iterations: usize) -> Result<Self> {
         Method::Bp.check(sample.model.profile().size())?;
         let couplings = sample.matrix().await?;
+        let external_fields = sample.fields();
+        let keeps_odds = damping == 0.0 && strongest(&couplings, &external_fields) <= STRONGEST_AS_ODDS;
         let mut decays = reserve(couplings.values.len() as u64)?;
-        decays.extend(couplings.values.iter().map(|w| libm::exp(-2.0 * w.abs())));
+        for values in couplings.values.chunks(CHUNK) {
+            append_decays(values, keeps_odds, &mut decays);
+            yield_if_due(5 * CHUNK).await;
+        }
+        let (form, silence) = match keeps_odds {
+            true => {
+                let external: Vec<f64> = external_fields.iter().map(|h| libm::exp(2.0 * h)).collect();
+                (Form::Odds { totals: external.clone(), external }, 1.0)
+            }
+            false => (Form::Fields, 0.0),
+        };
         let mut messages = reserve(decays.len() as u64)?;
-        messages.resize(decays.len(), Messages::default());
+        messages.resize(decays.len(), Messages { into_row: silence, into_col: silence });
         Ok(Self {
             couplings,
+            form,
             decays,
             messages,
-            external_fields: sample.fields(),
+            external_fields,
             damping,
             x: vec![0.0; sample.n()],
             history: [(); 3].map(|()| vec![0.0; padded(sample.n())]),
@@ -101,17 +177,44 @@ impl BeliefPropagation {
     /// For each neighbour j of site i, W_ij and the mean that j would have without i.
     pub fn visit_cavities(&self, mut visit: impl FnMut(usize, Cavity)) {
         let totals: Vec<f64> = self.total_fields().collect();
+        let field = |message: f64| if matches!(self.form, Form::Fields) { message } else { libm::log(message) / 2.0 };
         for ((i, j, coupling), heard) in self.couplings.entries().zip(&self.messages) {
-            visit(i, Cavity { neighbour: j, coupling, mean: libm::tanh(totals[j] - heard.into_col) });
-            visit(j, Cavity { neighbour: i, coupling, mean: libm::tanh(totals[i] - heard.into_row) });
+            visit(i, Cavity { neighbour: j, coupling, mean: libm::tanh(totals[j] - field(heard.into_col)) });
+            visit(j, Cavity { neighbour: i, coupling, mean: libm::tanh(totals[i] - field(heard.into_row)) });
         }
     }
 
     /// Updates every message at once.
     pub async fn advance(&mut self) {
         let n = self.x.len();
+        let last_x = self.x.clone();
+        match &mut self.form {
+            Form::Fields => self.pass_fields().await,
+            Form::Odds { totals, external } => {
+                let mut sites: Vec<[f64; 2]> = totals.iter().map(|&total| [total, 1.0]).collect();
+                let Matrix { rows, cols, .. } = &self.couplings;
+                for (start, messages) in (0..).step_by(32 * CHUNK).zip(self.messages.chunks_mut(32 * CHUNK)) {
+                    update_odds(&rows[start..], &cols[start..], &self.decays[start..], messages, &mut sites);
+                    yield_if_due(3 * messages.len()).await;
+                }
+                for (i, [_, heard]) in sites.into_iter().enumerate() {
+                    totals[i] = external[i] * heard;
+                    self.x[i] = libm::log(heard) / 2.0;
+                }
+                yield_if_due(15 * n).await;
+            }
+        }
+
+        self.history.rotate_right(1);
+        let [newest, last, earlier] = &mut self.history;
+        newest.iter_mut().zip(&self.x).for_each(|(rounded, &x)| *rounded = x as f32);
+        let step = |i: usize| self.x[i] - last_x[i];
+        self.settling.record(sum(n, |i| step(i) * step(i)) / n as f64, newest, last, earlier);
+    }
+
+    async fn pass_fields(&mut self) {
         let totals: Vec<f64> = self.total_fields().collect();
-        let last_x = std::mem::replace(&mut self.x, vec![0.0; n]);
+        self.x.fill(0.0);
         let Matrix { rows, cols, values, .. } = &self.couplings;
         let mut buffer = [f64x4::ZERO; CHUNK / 2];
         for start in (0..values.len()).step_by(CHUNK) {
@@ -133,11 +236,5 @@ impl BeliefPropagation {
             }
             yield_if_due(15 * CHUNK).await;
         }
-
-        self.history.rotate_right(1);
-        let [newest, last, earlier] = &mut self.history;
-        newest.iter_mut().zip(&self.x).for_each(|(rounded, &x)| *rounded = x as f32);
-        let step = |i: usize| self.x[i] - last_x[i];
-        self.settling.record(sum(n, |i| step(i) * step(i)) / n as f64, newest, last, earlier);
     }
 }

@@ -120,11 +120,34 @@ fn belief_propagation_is_exact_on_trees() {
     let strong =
         finish(Profile::given(matrix(9, |i, j| if i == (j - 1) / 2 { 500.0 * (j as f64).sin() } else { 0.0 })))
             .unwrap();
-    for (profile, t) in [(band(60, 1), 0.6), (band(60, 1), 25.0), (strong, 1.0)] {
+    // The weaker of these two keeps its messages as odds, which are then near the end of their range.
+    for (profile, t) in [(band(60, 1), 0.6), (band(60, 1), 25.0), (strong.clone(), 0.03), (strong, 1.0)] {
         let truth = finish(glasslab::exact(&model(&profile, t, 0.5), Disorder::new(1, 0), &|_| ())).unwrap();
         let found = estimate(&profile, t, 0.5, 1, Iteration::of(Method::Bp, 70));
         assert_all_close(&found.m, &truth.m, 1e-10);
         assert_eq!(found.status, Status::Settled);
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn belief_propagation_follows_its_recursion_with_or_without_damping() {
+    for profile in assorted(&mut dice(2), 30) {
+        for (t, h, damping) in [(0.5, 0.3, 0.0), (0.5, 0.3, 0.4), (9.0, -10.0, 0.0), (4.0, 1e-5, 0.0), (4.0, 0.0, 0.0)]
+        {
+            let n = profile.n();
+            let w = naive::dense(&finish(model(&profile, t, h).sample(Disorder::new(2, 0)).matrix()).unwrap());
+            // u[i][j] is what site i hears from site j.
+            let mut u = vec![vec![0.0; n]; n];
+            let totals = |u: &[Vec<f64>]| u.iter().map(|heard| h + heard.iter().sum::<f64>()).collect::<Vec<f64>>();
+            for _ in 0..5 {
+                let y = totals(&u);
+                let new = |i: usize, j: usize| (w[i][j].tanh() * (y[j] - u[j][i]).tanh()).atanh();
+                u = (0..n).map(|i| (0..n).map(|j| damping * u[i][j] + (1.0 - damping) * new(i, j)).collect()).collect();
+            }
+            let found = estimate(&profile, t, h, 2, Iteration { method: Method::Bp, iterations: 5, damping });
+            let expected: Vec<f64> = totals(&u).into_iter().map(f64::tanh).collect();
+            assert_all_close(&found.m, &expected, 1e-11 * f64::from(h != 0.0));
+        }
     }
 }
 

@@ -52,6 +52,12 @@ pub struct Cost {
     pub bytes: f64,
 }
 
+/// Whether Monte Carlo keeps W as a full matrix too. With fewer sites that gains nothing, and with more it would take
+/// too much room.
+pub fn is_dense(n: usize, pairs: u64) -> bool {
+    (192..=8192).contains(&n) && 4 * pairs >= (n * n) as u64
+}
+
 impl Size {
     /// Refuses too many couplings to store or list.
     pub fn check_storable(self) -> Result<()> {
@@ -83,7 +89,10 @@ impl Size {
                 (2.0 * pairs + iterations as f64 * step, 4.0 * pairs + 60.0 * n)
             }
             Work::BeliefPropagation { iterations } => {
-                (iterations as f64 * (18.0 * pairs + 10.0 * n), 40.0 * pairs + 50.0 * n)
+                (iterations as f64 * (6.0 * pairs + 10.0 * n), 40.0 * pairs + 50.0 * n)
+            }
+            Work::MonteCarlo { chains, sweeps } if is_dense(self.n, self.pairs) => {
+                ((chains * sweeps) as f64 * (6.0 * n + 0.03 * n * n), 16.0 * pairs + 4.0 * n * n + 700.0 * n)
             }
             Work::MonteCarlo { chains, sweeps } => {
                 ((chains * sweeps) as f64 * (2.0 * n + 0.2 * pairs), 16.0 * pairs + 380.0 * n)

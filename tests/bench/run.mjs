@@ -1,4 +1,4 @@
-// `npm run bench [-- agreement instances reading page views costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
+// `npm run bench [-- agreement instances reading page corners views costs bandwidth "JOB N K" ...]`: the API beside NumPy, SciPy and
 // dwave-samplers, in one run.
 
 import { execFileSync } from "node:child_process";
@@ -12,6 +12,7 @@ import { installPython } from "../../www/tools/install.mjs";
 import { output } from "../../www/tools/shell.mjs";
 import { checkAgreement } from "./agreement.mjs";
 import { timeBandwidth } from "./bandwidth.mjs";
+import { timeCorners } from "./corners.mjs";
 import { printCosts, timeCosts } from "./costs.mjs";
 import { compareOnInstances } from "./instances.mjs";
 import { timeJob } from "./jobs.mjs";
@@ -56,6 +57,7 @@ if (wants("page")) {
   await timeLive(browser);
   await browser.close();
 }
+if (wants("corners")) await timeCorners(createLab);
 if (wants("views")) await timeViews(createLab);
 
 // Child processes inherit this, so the peers and the browser get the same single core.

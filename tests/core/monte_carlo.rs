@@ -168,3 +168,25 @@ fn shares_on_many_workers_give_the_bits_of_one() {
         assert_eq!(number_in(&spread, "logZ"), whole.log_z);
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn dense_chains_find_the_answer_of_a_matrix_of_rank_one() {
+    // With W_ij = v_i v_j, the spins are free in the fields h + z v_i, given a standard normal z.
+    let (n, h) = (203, 0.1);
+    let mut dice = dice(5);
+    for (size, sweeps) in [(0.09, 1000), (0.16, 300)] {
+        let v: Vec<f64> = (0..n).map(|_| size * (2.0 * dice.uniform() - 0.8)).collect();
+        let (mut z_total, mut m) = (0.0, vec![0.0; n]);
+        for z in (-600..=600).map(|k| f64::from(k) / 20.0) {
+            let log_weight = v.iter().map(|v| (2.0 * (h + z * v).cosh()).ln() - v * v / 2.0).sum::<f64>() - z * z / 2.0;
+            let weight = log_weight.exp() / 20.0 / std::f64::consts::TAU.sqrt();
+            z_total += weight;
+            m.iter_mut().zip(&v).for_each(|(m, v)| *m += weight * (h + z * v).tanh());
+        }
+        let model = model(&finish(Profile::given(matrix(n, |i, j| v[i] * v[j]))).unwrap(), 1.0, h);
+        let found = sample(&model, 1, 16, sweeps);
+        assert!(found.mixed);
+        assert_close(found.log_z, z_total.ln(), 4.0 * found.log_z_error);
+        (0..n).for_each(|i| assert_close(found.m[i], m[i] / z_total, 4.0 * found.m_error[i]));
+    }
+}

@@ -22,8 +22,9 @@ impl Terms {
         Self { n, terms: terms.into_iter().map(packed).collect() }
     }
 
-    pub fn weights(&self, range: &Range<u32>) -> impl Iterator<Item = f32> {
-        self.terms[range.start as usize..range.end as usize].iter().map(|term| f32::from_bits(term[1]))
+    pub fn entries(&self, range: &Range<u32>) -> impl Iterator<Item = (usize, f32)> {
+        let terms = self.terms[range.start as usize..range.end as usize].iter();
+        terms.map(|&[place, weight]| (place as usize / size_of::<f32x8>(), f32::from_bits(weight)))
     }
 
     /// The sum of weight x `vectors[place]` over a list.

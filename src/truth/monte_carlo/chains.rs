@@ -3,6 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x8, i32x8, u32x8};
 
+use super::dense::Pulls;
 use super::heat_bath::HeatBath;
 use crate::Result;
 use crate::model::limits::reserve;
@@ -20,6 +21,7 @@ pub struct Chains {
     pub(super) generator: Generator,
     /// Counts the offers to turn clusters.
     pub(super) turn: usize,
+    pub(super) pulls: Pulls,
 }
 
 /// xoshiro128+ (Blackman and Vigna), in each lane.
@@ -53,8 +55,15 @@ impl Chains {
         let mut spins = reserve(bath.n() as u64)?;
         // From spins of 0, whose energy is 0, one sweep both draws the state and adds up its energy.
         spins.resize(bath.n(), f32x8::ZERO);
-        let mut chains = Self { by_place: spins, energies: [0.0; LANES], follows_energies: true, generator, turn: 0 };
-        bath.sweep(&mut chains, 0.0, None).await;
+        let mut chains = Self {
+            by_place: spins,
+            energies: [0.0; LANES],
+            follows_energies: true,
+            generator,
+            turn: 0,
+            pulls: Pulls::default(),
+        };
+        bath.sweep_by_sums(&mut chains, 0.0, None).await;
         Ok(chains)
     }
 

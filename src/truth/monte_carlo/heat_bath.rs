@@ -14,13 +14,14 @@ use wide::f32x8;
 use super::batches::{BATCH, Batches, WINDOW};
 pub use super::chains::{Chains, LANES};
 use super::clusters::Clusters;
+use super::dense::{BLOCK, Dense, Pulls};
 use super::tally::Tallies;
 use crate::model::neighbours::Neighbours;
 use crate::numeric::gaussian::log_cosh;
 use crate::numeric::kernels::elementary::{tanh, tanh_of_each};
 use crate::numeric::kernels::gather::Terms;
 use crate::numeric::pace::yield_if_due;
-use crate::numeric::sums::{inverse, largest};
+use crate::numeric::sums::inverse;
 
 /// A field up to this size hinders no move, and is kept whole at every temperature.
 const HARMLESS_FIELD: f64 = 0.5;
@@ -32,6 +33,9 @@ pub struct HeatBath {
     places: Vec<u32>,
     batch_lengths: Vec<Vec<u8>>,
     clusters: Clusters,
+    dense: Option<Dense>,
+    strengths: Vec<f64>,
+    energy_scale: f64,
     free_log_z: f64,
 }
 
@@ -40,6 +44,14 @@ pub(super) struct Site {
     pub links: Range<u32>,
     pub kept_field: f32,
     pub tempered_field: f32,
+}
+
+impl Site {
+    /// The whole field under a pull, at an inverse temperature.
+    #[inline(always)]
+    fn felt(&self, pull: f32x8, beta: f32) -> f32x8 {
+        pull * beta + (beta * self.tempered_field + self.kept_field)
+    }
 }
 
 impl HeatBath {
@@ -52,19 +64,25 @@ impl HeatBath {
         Self::build(graph, fields, false).await
     }
 
-    async fn build(graph: Neighbours, fields: &[f64], has_clusters: bool) -> Self {
+    async fn build(graph: Neighbours, fields: &[f64], is_for_averages: bool) -> Self {
         let n = graph.n();
         let Batches { visits, lengths } = Batches::of(&graph).await;
         let places = inverse(&visits);
-        let clusters = if has_clusters { Clusters::of(&graph, &places).await } else { Clusters::default() };
+        let clusters = if is_for_averages { Clusters::of(&graph, &places).await } else { Clusters::default() };
         let mut sites = Vec::with_capacity(n);
+        let mut strengths = Vec::with_capacity(n);
+        let mut energy_scale = 0.0f64;
         let mut free_log_z = 0.0;
         for site in visits.iter().map(|&site| site as usize) {
             let h = fields[site];
-            let unbeatable = h.abs() - graph.around(site).map(|(_, w)| w.abs()).sum::<f64>();
+            let [strength, squares] = graph.around(site).fold([0.0; 2], |[a, b], (_, w)| [a + w.abs(), b + w * w]);
+            let unbeatable = h.abs() - strength;
             let kept = h.abs().min(HARMLESS_FIELD).max(unbeatable).copysign(h);
             let links = graph.row(site).start as u32..graph.row(site).end as u32;
-            sites.push(Site { links, kept_field: kept as f32, tempered_field: (h - kept) as f32 });
+            let tempered_field = (h - kept) as f32;
+            sites.push(Site { links, kept_field: kept as f32, tempered_field });
+            strengths.push(strength);
+            energy_scale = energy_scale.max((squares + f64::from(tempered_field) * f64::from(tempered_field)).sqrt());
             free_log_z += LN_2 + log_cosh(kept);
         }
 
@@ -83,7 +101,9 @@ impl HeatBath {
             yield_if_due(2 * reordered.len()).await;
             reordered.clear();
         }
-        Self { links: Terms::new(n, links), sites, places, batch_lengths: lengths, clusters, free_log_z }
+        let links = Terms::new(n, links);
+        let dense = if is_for_averages { Dense::of(&links, &sites, &strengths).await } else { None };
+        Self { links, sites, places, batch_lengths: lengths, clusters, dense, strengths, energy_scale, free_log_z }
     }
 
     pub fn n(&self) -> usize {
@@ -108,6 +128,7 @@ impl HeatBath {
             .zip(&from.places)
             .for_each(|(&new, &old)| chains.by_place[new as usize] = before[old as usize]);
         chains.follows_energies = false;
+        chains.pulls = Pulls::default();
     }
 
     /// log Z at beta = 0.
@@ -115,13 +136,9 @@ impl HeatBath {
         self.free_log_z
     }
 
-    fn couplings(&self, place: usize) -> impl Iterator<Item = f64> {
-        self.links.weights(&self.sites[place].links).map(f64::from)
-    }
-
     /// The most that the other spins can exert on a spin.
     pub(super) fn strength(&self, place: usize) -> f64 {
-        self.couplings(place).map(f64::abs).sum()
+        self.strengths[place]
     }
 
     pub(super) fn field(&self, place: usize) -> f64 {
@@ -136,8 +153,7 @@ impl HeatBath {
 
     /// The largest root mean square of what a site feels from free spins and its tempered field.
     pub fn energy_scale(&self) -> f64 {
-        let felt = |place: usize| self.couplings(place).chain([self.sites[place].tempered_field.into()]);
-        largest((0..self.n()).map(|place| felt(place).map(|w| w * w).sum())).sqrt()
+        self.energy_scale
     }
 
     /// What the other spins exert on a spin.
@@ -154,6 +170,40 @@ impl HeatBath {
 
     /// Draws each spin afresh given the others.
     pub async fn sweep(&self, chains: &mut Chains, beta: f64, mut tallies: Option<&mut Tallies<'_>>) {
+        let Some(dense) = &self.dense else { return self.sweep_by_sums(chains, beta, tallies).await };
+        for block in 0..dense.blocks() {
+            yield_if_due(dense.catch_up(block, &chains.by_place, &mut chains.pulls)).await;
+        }
+        for block in 0..dense.blocks() {
+            self.update_block(dense, block, chains, beta as f32, tallies.as_deref_mut());
+            yield_if_due(40 * BLOCK + dense.catch_up(block, &chains.by_place, &mut chains.pulls)).await;
+        }
+    }
+
+    #[inline(never)]
+    fn update_block(&self, dense: &Dense, block: usize, chains: &mut Chains, beta: f32, tallies: Option<&mut Tallies>) {
+        let mut pulls = [f32x8::ZERO; BLOCK];
+        let mut means = [f32x8::ZERO; BLOCK];
+        let mut changes = [f32x8::ZERO; BLOCK];
+        let mut energy_change = f32x8::ZERO;
+        let first = block * BLOCK;
+        let length = BLOCK.min(self.n() - first);
+        for (k, site) in self.sites[first..][..length].iter().enumerate() {
+            pulls[k] = dense.pull(first + k, &chains.pulls, &changes[..k]);
+            means[k] = site.felt(pulls[k], beta);
+            tanh_of_each(&mut means[k..=k]);
+            let sign = chains.draw_sign(means[k]);
+            changes[k] = sign - std::mem::replace(&mut chains.by_place[first + k], sign);
+            energy_change += changes[k] * (pulls[k] + site.tempered_field);
+        }
+        chains.add_energy(energy_change);
+        if let Some(tallies) = tallies {
+            tallies.add(first, &pulls[..length], &means[..length]);
+        }
+    }
+
+    /// [`Self::sweep`], with each pull summed afresh. It alone can start from spins of 0.
+    pub(super) async fn sweep_by_sums(&self, chains: &mut Chains, beta: f64, mut tallies: Option<&mut Tallies<'_>>) {
         for window in 0..self.batch_lengths.len() {
             let work = self.update(window, chains, beta as f32, tallies.as_deref_mut());
             yield_if_due(work).await;
@@ -174,7 +224,7 @@ impl HeatBath {
             let sites = &self.sites[next..][..length];
             for k in 0..length {
                 pulls[k] = self.links.sum(&sites[k].links, &chains.by_place);
-                means[k] = pulls[k] * beta + (beta * sites[k].tempered_field + sites[k].kept_field);
+                means[k] = sites[k].felt(pulls[k], beta);
             }
             tanh_of_each(&mut means[..length]);
             let spins = &mut chains.by_place[next..][..length];

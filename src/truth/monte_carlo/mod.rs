@@ -7,6 +7,7 @@ mod batches;
 mod chains;
 mod clusters;
 mod component;
+mod dense;
 pub(super) mod heat_bath;
 mod overlaps;
 pub(super) mod quench;

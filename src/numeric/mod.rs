@@ -2,6 +2,7 @@
 
 pub mod convolution;
 pub mod digest;
+pub mod filling;
 pub mod gaussian;
 pub mod kernels;
 pub mod krylov;

@@ -16,6 +16,7 @@ use crate::numeric::sums::{at_least, at_most, largest};
 
 /// The relative residual at which q is accepted.
 const TOLERANCE: f64 = 2e-12;
+const ROUGH_TOLERANCE: f64 = 1e-6;
 const MOST_STEPS: usize = 400;
 /// Half-widths from the ends of an open band before its sites merge, at the first attempt.
 const DEPTH: usize = 16;
@@ -43,15 +44,28 @@ impl<'a> FixedPoint<'a> {
         }
     }
 
+    /// [`Self::find`], but only to about six digits where every site has its own q, which takes half the time.
+    pub async fn find_roughly(model: &'a Model) -> Result<Self> {
+        let has_few_classes = model.profile().size().has_alike_sites && model.fields().even().is_some();
+        match has_few_classes || model.signal().is_felt() {
+            true => Self::find(model).await,
+            false => Self::within(MeanField::of(model, DEPTH).await?, ROUGH_TOLERANCE).await,
+        }
+    }
+
     /// Corollary 3: the fixed point of any profile whose rows sum to 1, where q = t g(q). Its free
     /// energy is also Corollary 4's limit for a long open band.
     pub async fn doubly_stochastic(t: f64, h: f64) -> Result<Self> {
         Self::on(MeanField::doubly_stochastic(t, h)).await
     }
 
-    pub async fn on(mut sites: MeanField<'a>) -> Result<Self> {
+    pub async fn on(sites: MeanField<'a>) -> Result<Self> {
+        Self::within(sites, TOLERANCE).await
+    }
+
+    async fn within(mut sites: MeanField<'a>, tolerance: f64) -> Result<Self> {
         let g_bound = bound_on_g(&sites).await?;
-        let q = newton(&mut sites, g_bound).await?;
+        let q = newton(&mut sites, g_bound, tolerance).await?;
         Ok(Self { sites, q, has_rivals: false })
     }
 
@@ -97,12 +111,12 @@ async fn bound_on_g(sites: &MeanField<'_>) -> Result<f64> {
     if h == 0.0 && strongest <= 1.0 {
         return Ok(0.0);
     }
-    let top = newton(&mut MeanField::doubly_stochastic(strongest, h), 1.0).await?[0];
+    let top = newton(&mut MeanField::doubly_stochastic(strongest, h), 1.0, TOLERANCE).await?[0];
     Ok(sites.fields.means(0, 0.0).g.max(sites.fields.means(0, top).g))
 }
 
 /// Starts from q = t S 1 `g_bound`.
-async fn newton(sites: &mut MeanField<'_>, g_bound: f64) -> Result<Vec<f64>> {
+async fn newton(sites: &mut MeanField<'_>, g_bound: f64, tolerance: f64) -> Result<Vec<f64>> {
     let MeanField { classes, t, fields } = sites;
     let t = *t;
     let mut q: Vec<f64> = classes.row_sums.iter().map(|sum| t * sum * g_bound).collect();
@@ -128,12 +142,12 @@ async fn newton(sites: &mut MeanField<'_>, g_bound: f64) -> Result<Vec<f64>> {
         let error = largest(residual.iter().zip(&q).map(|(r, &q)| r.abs() / scale(q)));
         // Rounding in a very long row can keep the residual just above the tolerance.
         let is_stalled = error >= last_error && last_move <= 100.0 * TOLERANCE;
-        if error <= TOLERANCE || is_stalled {
+        if error <= tolerance || is_stalled {
             return Ok(q);
         }
 
         // Solving more exactly than Newton's own quadratic error would be wasted.
-        let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(TOLERANCE / 2.0);
+        let target = (error * (0.05 * error).clamp(1e-6, 0.02)).max(tolerance / 2.0);
         let is_small =
             |a: usize, change: f64| change * (q[a] + floor) <= t * target * (g[a] + floor / 100.0) * scale(q[a]);
         let step = respond(classes, &slopes, &residual, is_small).await;

@@ -108,7 +108,7 @@ async fn by_inverse_iteration(classes: &mut Classes<'_>, scale: &dyn Fn(usize) -
     None
 }
 
-/// A value of t, and by how much the stability number exceeds 1 there.
+/// A value of t, and the logarithm of the stability number there, which is nearly linear in that of t.
 #[derive(Clone, Copy)]
 struct Probe {
     t: f64,
@@ -117,8 +117,8 @@ struct Probe {
 
 async fn probe(model: &Model, t: f64) -> Result<Probe> {
     let model = model.at(t)?;
-    let stability = FixedPoint::find(&model).await?.stability(model.profile(), 1e-4).await;
-    Ok(Probe { t, excess: stability - 1.0 })
+    let stability = FixedPoint::find_roughly(&model).await?.stability(model.profile(), 1e-4).await;
+    Ok(Probe { t, excess: libm::log(stability.max(1e-30)) })
 }
 
 /// The t up to `highest` at which the model's stability number reaches 1, to about three digits, if it does.
@@ -131,7 +131,7 @@ pub async fn threshold(model: &Model, highest: f64) -> Result<Option<f64>> {
     let mut below = probe(model, lowest).await?;
     if model.at(lowest)?.fields().are_zero() && !model.signal().is_felt() {
         // q is 0 up to the threshold, so the number is linear in t there. Beyond, it is too flat to search.
-        let t = lowest / (below.excess + 1.0);
+        let t = lowest * libm::exp(-below.excess);
         return Ok((t <= highest).then_some(t));
     }
     let mut above = probe(model, highest).await?;
@@ -142,9 +142,9 @@ pub async fn threshold(model: &Model, highest: f64) -> Result<Option<f64>> {
     let mut latest = above;
     for step in 0..40 {
         let was_below = latest.excess < 0.0;
-        latest =
-            probe(model, (below.t * above.excess - above.t * below.excess) / (above.excess - below.excess)).await?;
-        if latest.excess.abs() < 1e-6 || above.t - below.t < 1e-4 * latest.t {
+        let share = below.excess / (below.excess - above.excess);
+        latest = probe(model, below.t * libm::pow(above.t / below.t, share)).await?;
+        if latest.excess.abs() < 1e-5 || above.t - below.t < 1e-4 * latest.t {
             break;
         }
         let is_below = latest.excess < 0.0;

@@ -46,6 +46,17 @@ pub enum Origin {
     },
 }
 
+impl Truth {
+    pub fn sampled(
+        Sampled { m, m_error, mixed, log_z, log_z_error, temperatures, .. }: Sampled,
+        sweeps: usize,
+    ) -> Self {
+        let noise = dot([&m_error, &m_error]) / m.len() as f64;
+        let origin = Origin::MonteCarlo { sweeps, temperatures, mixed, noise };
+        Self { m, log_z: Estimate { value: log_z, error: log_z_error }, origin }
+    }
+}
+
 impl Origin {
     pub fn noise(self) -> f64 {
         if let Self::MonteCarlo { noise, .. } = self { noise } else { 0.0 }
@@ -72,11 +83,8 @@ impl Route {
                 Ok(Truth { m: exact.m, log_z: Estimate { value: exact.log_z, error: 0.0 }, origin: Origin::Exact })
             }
             Self::MonteCarlo(budget) => {
-                let Sampled { m, m_error, mixed, log_z, log_z_error, temperatures, .. } =
-                    monte_carlo::monte_carlo(sample.model, sample.disorder, *budget, progress).await?;
-                let noise = dot([&m_error, &m_error]) / m.len() as f64;
-                let origin = Origin::MonteCarlo { sweeps: budget.sweeps, temperatures, mixed, noise };
-                Ok(Truth { m, log_z: Estimate { value: log_z, error: log_z_error }, origin })
+                let sampled = monte_carlo::monte_carlo(sample.model, sample.disorder, *budget, progress).await?;
+                Ok(Truth::sampled(sampled, budget.sweeps))
             }
         }
     }

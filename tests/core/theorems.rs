@@ -214,6 +214,40 @@ fn monte_carlo_stands_in_for_the_truth_beyond_exact_reach() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn halved_chains_give_what_the_calls_give() {
+    let profile = json!({ "kind": "sk", "n": 300 });
+    let parameters = json!({ "profile": profile, "t": 0.6, "h": 0.5, "sweeps": 2800 });
+    // The verdict is the third task.
+    assert_eq!(planned("amp-vs-truth", parameters.clone()).unwrap().keys().len(), 3);
+    let shown = report("amp-vs-truth", parameters);
+    let model = json!({ "profile": profile, "t": 0.6, "h": 0.5 });
+    let sampled = call("monteCarlo", model.clone(), json!({ "sweeps": 2800 })).unwrap();
+    let estimate = call("amp", model, json!({ "iterations": 12 })).unwrap();
+    let pairs = numbers_in(&estimate, "m").iter().zip(numbers_in(&sampled, "m"));
+    let noise = numbers_in(&sampled, "mError").iter().map(|error| error * error).sum::<f64>() / 300.0;
+    assert_close(value(&shown, "noise"), noise, 1e-15);
+    assert_close(value(&shown, "amp"), pairs.map(|(a, b)| (a - b).powi(2)).sum::<f64>() / 300.0 - noise, 1e-15);
+    assert_eq!(shown.get("mixed"), Some(&Value::Flag(true)));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn an_interpolated_phase_diagram_is_within_its_stated_error() {
+    // Its dozen pairs of different strengths give kinks, and its many free sites make it count as large.
+    let pairs = glasslab::Matrix::from_entries(2900, (0..12).map(|k| (k, k + 1, 0.3 + (k * k % 5) as f64 / 4.0)));
+    let given =
+        json!({ "kind": "matrix", "n": pairs.n, "rows": pairs.rows, "cols": pairs.cols, "values": pairs.values });
+    let shown = report("phase-diagram", json!({ "profile": given }));
+    assert!(shown.notes.iter().any(|note| note.contains("interpolated")));
+    let heatmap = shown.figures[0].heatmap.as_ref().unwrap();
+    let small = finish(Profile::matrix(glasslab::Matrix { n: 13, ..pairs }, false)).unwrap();
+    for (node, &found) in heatmap.values.iter().enumerate() {
+        let (t, h) = ((node % 61) as f64 / 15.0, (node / 61) as f64 * 0.035);
+        let expected = solved(&small, t, h).1.stability;
+        assert_close(found, expected, 3e-4 * expected.max(1.0));
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn the_phase_diagram_of_sk_shows_the_de_almeida_thouless_line() {
     let report = report(
         "phase-diagram",

@@ -90,8 +90,8 @@ impl Dense {
         let read = |strip: &Strip| bytemuck::cast_ref::<Strip, [i32; STRIP]>(strip)[place % STRIP];
         let counts = &pulls.counts[place / STRIP];
         let mut of_ups = i32x8::ZERO;
-        for lane in 0..LANES {
-            of_ups.as_mut_array()[lane] = read(&counts[lane]);
+        for (count, strip) in of_ups.as_mut_array().iter_mut().zip(counts) {
+            *count = read(strip);
         }
         let of_downs = i32x8::splat(read(&self.full[place / STRIP])) - of_ups;
         let mut sums = [(of_ups - of_downs).round_float() * self.units[place], f32x8::ZERO];

@@ -31,7 +31,7 @@ pub struct Round {
 }
 
 /// What some shares of a round found.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Findings {
     /// In the order of their first sites. One for which no ladder fits the budget is left out of the second round.
     pub components: Vec<Totals>,

@@ -65,7 +65,7 @@ impl Sums {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Totals {
     /// The component's sites, and the numbers of its pairs among all pairs if they are measured.
     pub sites: Vec<u32>,

@@ -1,27 +1,23 @@
 //! `phase-diagram`: the (t, h) plane of one profile, with the proven region and the stability threshold.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::phase_plane::{Axes, COLUMNS, Node, Plane, ROWS, STRIDES, Setting, UP};
 use crate::figure::heatmap::Colours;
-use crate::figure::{Axis, Figure, Heatmap, Ink, Series, Style};
+use crate::figure::{Figure, Heatmap, Ink, Series, Style};
 use crate::model::ModelRecipe;
 use crate::model::cost::{Cost, Work};
-use crate::model::limits::{LARGEST_H, LARGEST_T};
+use crate::model::limits::LARGEST_T;
 use crate::record::words;
-use crate::settings::{Attributes, choice, parameters};
+use crate::settings::{choice, parameters};
 use crate::tasks::{Outcomes, Reporter, Task, Tasks, Ticket};
 use crate::theory::claim::Obstacle;
-use crate::theory::fixed_point::FixedPoint;
 use crate::theory::stability::threshold;
 use crate::views::claims::Verdict;
 use crate::views::view::View;
 use crate::views::{Report, lab};
 use crate::{Law, Result};
 
-const COLUMNS: usize = 61;
-const ROWS: usize = 41;
-/// The grid is filled at every fourth node, then every second, then all.
-const STRIDES: [usize; 3] = [4, 2, 1];
 const THRESHOLD_POINTS: usize = 20;
 const THRESHOLD_POINTS_PER_TASK: usize = 4;
 
@@ -33,17 +29,8 @@ words! {
     }
 }
 
-words! {
-    pub enum Axes {
-        /// (t, h)
-        Paper = "paper" as "t and h",
-        /// (T, H) = (1/sqrt(t), h/sqrt(t))
-        Physics = "physics" as "T and H",
-    }
-}
-
 parameters! {
-        #[expect(dead_code, reason = "only the exported files use the seed")]
+    #[expect(dead_code, reason = "only the exported files use the seed")]
     pub struct Settings {
         model: ModelRecipe = lab::model,
         seed: u32 = lab::UNSEEN_SEED,
@@ -51,112 +38,6 @@ parameters! {
         colour: Colour = choice().main().label("colour"),
         /// The paper's variables, or the physicists' T = 1/sqrt(t) and H = hT.
         axes: Axes = choice().label("axes"),
-    }
-}
-
-/// Evenly spaced nodes along one axis.
-#[derive(Clone, Copy)]
-struct Nodes {
-    first: f64,
-    last: f64,
-    count: usize,
-}
-
-impl Nodes {
-    fn spacing(self) -> f64 {
-        (self.last - self.first) / (self.count - 1) as f64
-    }
-
-    fn at(self, node: usize) -> f64 {
-        self.first + node as f64 * self.spacing()
-    }
-
-    fn nearest(self, value: f64) -> f64 {
-        self.at((((value - self.first) / self.spacing()).round() as usize).min(self.count - 1))
-    }
-
-    /// Each node is the centre of its cell.
-    fn cells(self) -> (f64, f64) {
-        (self.first - self.spacing() / 2.0, self.spacing())
-    }
-
-    fn axis(self, label: &str) -> Axis {
-        Axis::linear(label).from(self.first - self.spacing() / 2.0).to(self.last + self.spacing() / 2.0)
-    }
-}
-
-const UP: Nodes = Nodes { first: 0.0, last: 1.4, count: ROWS };
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Setting {
-    t: f64,
-    h: f64,
-}
-
-impl Axes {
-    fn across(self) -> Nodes {
-        match self {
-            Self::Paper => Nodes { first: 0.0, last: 4.0, count: COLUMNS },
-            Self::Physics => Nodes { first: 0.25, last: 1.75, count: COLUMNS },
-        }
-    }
-
-    fn setting(self, x: f64, y: f64) -> Setting {
-        if self == Self::Paper { Setting { t: x, h: y } } else { Setting { t: 1.0 / (x * x), h: y / x } }
-    }
-
-    fn place(self, Setting { t, h }: Setting) -> (f64, f64) {
-        if self == Self::Paper { (t, h) } else { (1.0 / t.sqrt(), h / t.sqrt()) }
-    }
-
-    /// The settings of the node whose cell holds a point, which is the one that the cursor reads.
-    fn pick(self, (x, y): (f64, f64)) -> Attributes {
-        let Setting { t, h } = self.setting(self.across().nearest(x), UP.nearest(y));
-        let rounded = |value: f64| (1e4 * value).round() / 1e4;
-        Attributes::of_numbers([("t", rounded(t.min(LARGEST_T))), ("h", rounded(h.min(LARGEST_H)))])
-    }
-}
-
-/// Some nodes of one row. No task depends on the current t and h, or on what the colours show.
-#[derive(Serialize)]
-struct Row {
-    model: ModelRecipe,
-    axes: Axes,
-    row: usize,
-    columns: Vec<usize>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Node {
-    /// Counted row by row.
-    number: usize,
-    stability: f64,
-    mean_q: f64,
-    free_energy: f64,
-}
-
-impl Task for Row {
-    type Outcome = Vec<Node>;
-
-    fn cost(&self) -> Cost {
-        self.model.size().cost(Work::Solve { points: self.columns.len() })
-    }
-
-    async fn run(&self, _: &Reporter) -> Result<Vec<Node>> {
-        let profile = self.model.profile.shared().await?;
-        let mut nodes = Vec::new();
-        for &column in &self.columns {
-            let Setting { t, h } = self.axes.setting(self.axes.across().at(column), UP.at(self.row));
-            let model = self.model.on_at(profile.clone(), t, h)?;
-            let mut point = FixedPoint::find(&model).await?;
-            nodes.push(Node {
-                number: self.row * COLUMNS + column,
-                mean_q: point.sites.classes.mean(|a| point.q[a]),
-                free_energy: point.free_energy().await,
-                stability: point.stability(model.profile(), 1e-4).await,
-            });
-        }
-        Ok(nodes)
     }
 }
 
@@ -188,7 +69,8 @@ impl Task for Thresholds {
 pub struct PhaseDiagram {
     settings: Settings,
     verdict: Verdict,
-    rows: Vec<Ticket<Vec<Node>>>,
+    nodes: Vec<Ticket<Vec<Node>>>,
+    is_interpolated: bool,
     thresholds: Vec<Ticket<Vec<Setting>>>,
 }
 
@@ -204,21 +86,15 @@ impl View for PhaseDiagram {
         settings.model.check_solvable()?;
         let verdict = Verdict::plan(tasks, settings.model.clone());
         let model = ModelRecipe { t: 0.0, h: 0.0, law: Law::Gaussian, ..settings.model.clone() };
-        let mut rows = Vec::new();
-        for (round, stride) in STRIDES.into_iter().enumerate() {
-            for row in (0..ROWS).step_by(stride) {
-                let is_new = |column: &usize| round == 0 || !(row | column).is_multiple_of(2 * stride);
-                let columns = (0..COLUMNS).step_by(stride).filter(is_new).collect();
-                rows.push(tasks.add_in_round(round, Row { model: model.clone(), axes, row, columns }));
-            }
-        }
+        let plane = Plane { model: model.clone(), axes };
+        let nodes = plane.plan(tasks);
         // Closer together near h = 0, where the line has a cusp.
         let highest = 1.05 * axes.setting(axes.across().first, UP.last).h;
         let field = |k: usize| highest * libm::pow(k as f64 / (THRESHOLD_POINTS - 1) as f64, 2.0);
         let fields: Vec<f64> = (0..THRESHOLD_POINTS).map(field).collect();
         let add = |fields: &[f64]| tasks.add(Thresholds { model: model.clone(), fields: fields.into() });
         let thresholds = fields.chunks(THRESHOLD_POINTS_PER_TASK).map(add).collect();
-        Ok(Self { settings, verdict, rows, thresholds })
+        Ok(Self { settings, verdict, nodes, is_interpolated: plane.is_interpolated(), thresholds })
     }
 
     fn report(&self, outcomes: Outcomes, report: &mut Report) {
@@ -266,6 +142,9 @@ impl View for PhaseDiagram {
         let is_inside = (across.first..=across.last).contains(&x) && (UP.first..=UP.last).contains(&y);
         figure.series.push(Series::new("this model", Style::Here, Ink::Text, [(x, y)]).listed(is_inside));
         report.note("Click to move the model. In the unstable region the colours show the formula's values, which are not the truth. For SK, $λ$ = 1 is the de Almeida–Thouless line; for other profiles it is a stability threshold, not a proven phase boundary.");
+        if self.is_interpolated {
+            report.note("This model is large, so where the colours vary smoothly they are interpolated, to about 0.0002 (or 0.02% of a value above 1).");
+        }
         if !is_inside {
             report.note("The current model lies outside the plot.");
         }
@@ -283,9 +162,9 @@ impl PhaseDiagram {
             Colour::FreeEnergy => ("$F$", |node| node.free_energy),
         };
         let mut known = vec![f64::NAN; COLUMNS * ROWS];
-        self.rows
+        self.nodes
             .iter()
-            .filter_map(|row| outcomes.get(row))
+            .filter_map(|part| outcomes.get(part))
             .flatten()
             .for_each(|node| known[node.number] = value_of(&node));
         let nearest = |number: usize| {

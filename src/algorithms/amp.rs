@@ -9,7 +9,9 @@ use crate::Result;
 use crate::model::Sample;
 use crate::model::couplings::Couplings;
 use crate::model::fields::Fields;
-use crate::numeric::kernels::elementary::tanh;
+use crate::model::stretch::{BLOCK, Stretch};
+use crate::numeric::kernels::elementary::tanh_of_sums;
+use crate::numeric::kernels::{padded, vectors, vectors_mut};
 
 enum Source<'a> {
     Squares(Couplings<'a>),
@@ -20,16 +22,15 @@ pub struct Fast<'a> {
     couplings: Couplings<'a>,
     /// What the Onsager term comes from, if not from state evolution.
     source: Option<Source<'a>>,
-    /// The external fields, eight sites at a time. The last entry stands for all later sites, so one serves an even h.
+    /// The external fields, eight sites at a time. For an even h, one block stands for all.
     fields: Vec<f32x8>,
 }
 
 impl Medium for Fast<'_> {
     type Lanes = f32x8;
 
-    #[inline(always)]
-    fn activate(&self, x: f32x8, group: usize) -> f32x8 {
-        tanh(x + self.fields[group.min(self.fields.len() - 1)])
+    fn activate(&self, first: usize, x: &[f32], m: &mut [f32]) {
+        tanh_of_sums(vectors(x), &self.fields[first / 8 % self.fields.len()..], vectors_mut(m));
     }
 
     async fn multiply(&mut self, m: &[f32], out: &mut [f32]) {
@@ -47,10 +48,14 @@ impl Medium for Fast<'_> {
 }
 
 fn in_lanes(fields: &Fields) -> Vec<f32x8> {
-    let lanes = |own: &[f64]| f32x8::from_array(std::array::from_fn(|lane| own.get(lane).map_or(0.0, |&h| h as f32)));
     match fields {
-        Fields::Even(h) => vec![f32x8::splat(*h as f32)],
-        Fields::Uneven(fields) => fields.chunks(8).map(lanes).collect(),
+        Fields::Even(h) => vec![f32x8::splat(*h as f32); BLOCK / 8],
+        Fields::Uneven(fields) => {
+            let mut lanes = vec![f32x8::ZERO; padded(fields.len()) / 8];
+            let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut lanes);
+            numbers.iter_mut().zip(&**fields).for_each(|(lane, &h)| *lane = h as f32);
+            lanes
+        }
     }
 }
 
@@ -63,7 +68,18 @@ pub struct Amp<'a> {
 impl<'a> Amp<'a> {
     /// Starts at l = 0, prepared for `iterations` steps. Theorem 5 has the expected Onsager term and no damping.
     pub async fn new(sample: Sample<'a>, onsager: Onsager, damping: f64, iterations: usize) -> Result<Self> {
-        let couplings = Couplings::of(sample).await?;
+        Self::on(sample, &Stretch::whole(sample.n()), onsager, damping, iterations).await
+    }
+
+    /// The same on a sample of a stretch's model. Its results are for the stretch's own sites.
+    pub async fn on(
+        sample: Sample<'a>,
+        stretch: &Stretch,
+        onsager: Onsager,
+        damping: f64,
+        iterations: usize,
+    ) -> Result<Self> {
+        let couplings = Couplings::of_stretch(sample, stretch.cut).await?;
         let source = match onsager {
             Onsager::Sampled => Some(Source::Squares(couplings.squared()?)),
             Onsager::Expected if sample.model.signal().is_felt() => {
@@ -73,21 +89,26 @@ impl<'a> Amp<'a> {
         };
         let onsager = if source.is_some() { Onsager::Sampled } else { onsager };
         let medium = Fast { couplings, source, fields: in_lanes(&sample.whole_fields()) };
-        Ok(Self {
-            recursion: Recursion::new(medium, onsager, damping, sample.model, iterations).await?,
-            settling: Settling::new(sample.n(), iterations, damping),
-        })
+        let mut recursion = Recursion::new(medium, onsager, damping, sample.model, iterations).await?;
+        recursion.watched = stretch.own.clone();
+        Ok(Self { recursion, settling: Settling::new(stretch.own.len(), iterations, damping) })
     }
 
     /// Tanh(x^l), the estimate of the magnetisations.
     pub fn magnetisations(&self) -> Vec<f64> {
-        self.recursion.m[..self.recursion.n()].iter().map(|&m| m.into()).collect()
+        self.m().iter().map(|&m| m.into()).collect()
+    }
+
+    /// [`Self::magnetisations`], as they are stored.
+    pub fn m(&self) -> &[f32] {
+        &self.recursion.m[self.recursion.watched.clone()]
     }
 
     /// Goes from l to l + 1, and returns the mean of (x^(l+1) - x^l)^2.
     pub async fn advance(&mut self) -> f64 {
         let squared_step = self.recursion.advance().await;
-        let Recursion { x, last_x, earlier_x, .. } = &self.recursion;
+        let Recursion { x, last_x, earlier_x, watched, .. } = &self.recursion;
+        let [x, last_x, earlier_x] = [x, last_x, earlier_x].map(|x| &x[watched.start..][..padded(watched.len())]);
         self.settling.record(squared_step, x, last_x, earlier_x);
         squared_step
     }

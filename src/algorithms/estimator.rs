@@ -27,6 +27,16 @@ words! {
 }
 
 impl Method {
+    /// The Onsager term with which the method is [`Amp`], if it is.
+    pub fn onsager(self) -> Option<Onsager> {
+        match self {
+            Self::Amp => Some(Onsager::Expected),
+            Self::Naive => Some(Onsager::Off),
+            Self::Tap => Some(Onsager::Sampled),
+            Self::Bp => None,
+        }
+    }
+
     /// Refuses a model that is too large for this method alone.
     pub fn check(self, size: Size) -> Result<()> {
         let pairs = if self == Self::Bp { size.pairs } else { 0 };
@@ -106,13 +116,10 @@ pub enum Estimator<'a> {
 
 impl<'a> Estimator<'a> {
     pub async fn new(sample: Sample<'a>, Iteration { method, iterations, damping }: Iteration) -> Result<Self> {
-        let onsager = match method {
-            Method::Amp => Onsager::Expected,
-            Method::Naive => Onsager::Off,
-            Method::Tap => Onsager::Sampled,
-            Method::Bp => return Ok(Self::Bp(Box::new(BeliefPropagation::new(sample, damping, iterations).await?))),
-        };
-        Ok(Self::Amp(Box::new(Amp::new(sample, onsager, damping, iterations).await?)))
+        Ok(match method.onsager() {
+            Some(onsager) => Self::Amp(Box::new(Amp::new(sample, onsager, damping, iterations).await?)),
+            None => Self::Bp(Box::new(BeliefPropagation::new(sample, damping, iterations).await?)),
+        })
     }
 
     pub async fn advance(&mut self) {

@@ -7,6 +7,7 @@ use wide::f32x8;
 
 use crate::Result;
 use crate::model::Model;
+use crate::model::stretch::BLOCK;
 use crate::numeric::kernels::padded;
 use crate::numeric::kernels::sparse::Stored;
 use crate::numeric::pace::yield_if_due;
@@ -16,8 +17,6 @@ use crate::theory::state_evolution::StateEvolution;
 
 /// A change in q smaller than this fraction is lost when the Onsager term is rounded to f32.
 const RESOLUTION: f64 = 3e-8;
-/// Sites whose squared steps are summed in the medium's own precision.
-const BLOCK: usize = 1024;
 
 /// The coefficient b.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,8 +82,8 @@ type Number<M> = <<M as Medium>::Lanes as Lanes>::Number;
 pub trait Medium: Sized {
     type Lanes: Lanes;
 
-    /// f(x) at the sites of the `group`-th set of lanes.
-    fn activate(&self, x: Self::Lanes, group: usize) -> Self::Lanes;
+    /// m = f(x), on the block of sites that begins at `first`.
+    fn activate(&self, first: usize, x: &[Number<Self>], m: &mut [Number<Self>]);
 
     /// out = W m.
     async fn multiply(&mut self, m: &[Number<Self>], out: &mut [Number<Self>]);
@@ -107,6 +106,8 @@ pub struct Recursion<'a, M: Medium> {
     pub m: Vec<Number<M>>,
     last_m: Vec<Number<M>>,
     coefficients: Vec<Number<M>>,
+    /// The sites over which steps are averaged, in whole blocks.
+    pub watched: Range<usize>,
     /// Steps are multiplied by this before they are squared, so that huge couplings cannot overflow f32.
     step_scale: f64,
 }
@@ -115,13 +116,9 @@ impl<'a, M: Medium> Recursion<'a, M> {
     /// Starts at l = 0, prepared for `iterations` steps.
     pub async fn new(medium: M, onsager: Onsager, damping: f64, model: &'a Model, iterations: usize) -> Result<Self> {
         let zeros = || vec![Number::<M>::rounded(0.0); padded(model.n())];
-        let mut m = zeros();
-        for (group, m) in m.chunks_exact_mut(M::Lanes::COUNT).enumerate() {
-            m.copy_from_slice(medium.activate(M::Lanes::splat(0.0), group).numbers());
-        }
         // The ends of a band are felt one half-width further in at each step.
         let sites = MeanField::of(model, iterations + 1).await?;
-        Ok(Self {
+        let mut recursion = Self {
             medium,
             evolution: StateEvolution::new(sites, RESOLUTION),
             onsager,
@@ -129,22 +126,28 @@ impl<'a, M: Medium> Recursion<'a, M> {
             x: zeros(),
             last_x: zeros(),
             earlier_x: zeros(),
-            m,
+            m: zeros(),
             // With f(x^(-1)) = 0, the first step is like any other.
             last_m: zeros(),
             coefficients: zeros(),
+            watched: 0..model.n(),
             step_scale: if model.profile().assumptions().row_sum > 1e12 { 1e-10 } else { 1.0 },
-        })
+        };
+        recursion.activate_start();
+        Ok(recursion)
+    }
+
+    fn activate_start(&mut self) {
+        for (block, (x, m)) in self.x.chunks(BLOCK).zip(self.m.chunks_mut(BLOCK)).enumerate() {
+            self.medium.activate(block * BLOCK, x, m);
+        }
     }
 
     /// Before the first step, puts fields of the fixed point's variance in place of x^0 = 0. They must not depend on W.
     pub fn start_from(&mut self, point: FixedPoint<'a>, fields: &[f64]) {
         self.evolution = StateEvolution::at(point, RESOLUTION);
         self.x.iter_mut().zip(fields).for_each(|(x, &field)| *x = Stored::rounded(field));
-        let count = M::Lanes::COUNT;
-        for (group, (m, x)) in self.m.chunks_exact_mut(count).zip(self.x.chunks_exact(count)).enumerate() {
-            m.copy_from_slice(self.medium.activate(M::Lanes::load(x), group).numbers());
-        }
+        self.activate_start();
     }
 
     pub fn n(&self) -> usize {
@@ -162,17 +165,24 @@ impl<'a, M: Medium> Recursion<'a, M> {
             self.medium.onsager_coefficients(&self.x, &self.m, &mut self.coefficients).await;
         } else if self.onsager == Onsager::Expected && self.evolution.advance().await {
             let MeanField { classes, t, .. } = &self.evolution.sites;
-            let coefficient = |a: usize| Stored::rounded(t * classes.row_sums[a] - self.evolution.q[a]);
-            classes.spread(coefficient, &mut self.coefficients);
+            let by_class = classes.row_sums.iter().zip(&self.evolution.q);
+            let by_class: Vec<Number<M>> = by_class.map(|(sum, q)| Stored::rounded(t * sum - q)).collect();
+            classes.spread(|a| by_class[a], &mut self.coefficients);
         }
         std::mem::swap(&mut self.earlier_x, &mut self.last_x);
         std::mem::swap(&mut self.last_x, &mut self.x);
         self.medium.multiply(&self.m, &mut self.x).await;
         let length = self.x.len();
-        let squares: f64 = (0..length).step_by(BLOCK).map(|start| self.correct(start..length.min(start + BLOCK))).sum();
+        let mut squares = 0.0;
+        for start in (0..length).step_by(BLOCK) {
+            let of_block = self.correct(start..length.min(start + BLOCK));
+            if self.watched.contains(&start) {
+                squares += of_block;
+            }
+        }
         std::mem::swap(&mut self.m, &mut self.last_m);
         yield_if_due(3 * length).await;
-        squares / self.n() as f64
+        squares / self.watched.len() as f64
     }
 
     /// Takes the Onsager term from x, overwrites f(x^(l-1)) with f(x), and returns the sum of squared steps.
@@ -183,18 +193,18 @@ impl<'a, M: Medium> Recursion<'a, M> {
         let is_damped = self.damping > 0.0;
         let step_scale = M::Lanes::splat(self.step_scale);
         let x = self.x[sites.clone()].chunks_exact_mut(count);
-        let m = self.last_m[sites.clone()].chunks_exact_mut(count);
+        let m = self.last_m[sites.clone()].chunks_exact(count).map(M::Lanes::load);
         let last_x = self.last_x[sites.clone()].chunks_exact(count).map(M::Lanes::load);
         let coefficients = self.coefficients[sites.clone()].chunks_exact(count).map(M::Lanes::load);
         let mut squares = M::Lanes::splat(0.0);
-        for (group, ((x, m), (last_x, b))) in (sites.start / count..).zip(x.zip(m).zip(last_x.zip(coefficients))) {
-            let update = M::Lanes::load(x) - b * M::Lanes::load(m);
+        for ((x, m), (last_x, b)) in x.zip(m).zip(last_x.zip(coefficients)) {
+            let update = M::Lanes::load(x) - b * m;
             let field = if is_damped { update + (last_x - update) * damping } else { update };
             let step = (field - last_x) * step_scale;
             squares = squares + step * step;
             x.copy_from_slice(field.numbers());
-            m.copy_from_slice(self.medium.activate(field, group).numbers());
         }
+        self.medium.activate(sites.start, &self.x[sites.clone()], &mut self.last_m[sites]);
         squares.numbers().iter().map(|&lane| lane.into()).sum::<f64>() / (self.step_scale * self.step_scale)
     }
 }

@@ -1,16 +1,25 @@
 //! `amp`: AMP, or a rival, on one sample.
 
+use serde::{Deserialize, Serialize};
+
 use super::call::Call;
-use crate::Result;
 use crate::algorithms::estimator::{Iteration, Method, Run, amp};
-use crate::algorithms::settling::Status;
-use crate::model::cost::Cost;
+use crate::algorithms::settling::{Status, Summary};
+use crate::model::cost::{Cost, Size, Work};
+use crate::model::stretch::Stretch;
 use crate::model::{Disorder, Model, ModelRecipe};
+use crate::numeric::digest::Floats;
 use crate::numeric::pace::Progress;
 use crate::record::{Sites, record};
 use crate::settings::model::SEED;
 use crate::settings::{choice, parameters, real, whole};
-use crate::theory::claim::Regime;
+use crate::tasks::{Reporter, Stages, Task};
+use crate::theory::claim::{Claim, Regime};
+use crate::{Result, algorithms};
+
+/// A shorter stretch is not worth its messages.
+const LEAST_SECONDS_OF_STRETCH: f64 = 0.01;
+const MOST_STRETCHES: usize = 64;
 
 pub struct Amp;
 
@@ -63,5 +72,81 @@ impl Call for Amp {
         let Run { m, status, regime, steps } =
             amp(model, Disorder::new(options.seed, 0), options.iteration(), progress).await?;
         Ok(Output { m: Sites(m), status, regime, steps })
+    }
+
+    fn spread(model: &ModelRecipe, options: &Options, stages: &mut Stages) -> Result<Option<Output>> {
+        let iteration = options.iteration();
+        let worthwhile = (model.size().cost(iteration.work()).seconds / LEAST_SECONDS_OF_STRETCH) as usize;
+        let stretches = Stretch::all(model, iteration.iterations, worthwhile.min(MOST_STRETCHES));
+        if stretches.is_empty() || iteration.method.onsager().is_none() {
+            return Ok(None);
+        }
+        let regime = stages.tasks.add(RegimeOf(model.clone()));
+        let add = |stretch| stages.tasks.add(Part { model: model.clone(), seed: options.seed, iteration, stretch });
+        let parts: Vec<_> = stretches.into_iter().map(add).collect();
+        let Some(outcomes) = stages.wait() else { return Ok(None) };
+        let mut m = Vec::with_capacity(model.n());
+        let summaries = parts.iter().filter_map(|part| outcomes.get(part)).map(|end| {
+            m.extend(end.m.0.iter().map(|&m| f64::from(m)));
+            end.summary
+        });
+        let (Some(summary), Some(regime)) = (summaries.reduce(Summary::join), outcomes.get(&regime)) else {
+            unreachable!("every task is done")
+        };
+        Ok(Some(Output { m: Sites(m), status: summary.status(), regime, steps: summary.squared_steps }))
+    }
+}
+
+#[derive(Serialize)]
+struct RegimeOf(ModelRecipe);
+
+impl Task for RegimeOf {
+    type Outcome = Regime;
+
+    fn cost(&self) -> Cost {
+        // On a band, no row sum passes 1, so a smaller t needs no fixed point.
+        self.0.size().cost(Work::Solve { points: usize::from(self.0.t >= 1.0) })
+    }
+
+    async fn run(&self, _: &Reporter) -> Result<Regime> {
+        Ok(Claim::of(&self.0.build().await?).await?.regime)
+    }
+}
+
+/// The whole iteration on one stretch of a long band.
+#[derive(Serialize)]
+struct Part {
+    model: ModelRecipe,
+    seed: u32,
+    iteration: Iteration,
+    stretch: Stretch,
+}
+
+#[derive(Serialize, Deserialize)]
+struct End {
+    m: Floats,
+    summary: Summary,
+}
+
+impl Task for Part {
+    type Outcome = End;
+
+    fn cost(&self) -> Cost {
+        let whole = self.model.size();
+        let n = self.stretch.n;
+        Size { n, pairs: whole.pairs * n as u64 / whole.n as u64, ..whole }.cost(self.iteration.work())
+    }
+
+    async fn run(&self, reporter: &Reporter) -> Result<End> {
+        let Iteration { method, iterations, damping } = self.iteration;
+        let onsager = method.onsager().expect("belief propagation is not spread");
+        let model = self.stretch.model(&self.model).await?;
+        let sample = model.sample(Disorder::new(self.seed, 0));
+        let mut run = algorithms::amp::Amp::on(sample, &self.stretch, onsager, damping, iterations).await?;
+        for done in 1..=iterations {
+            run.advance().await;
+            reporter.progress.set(done as f64 / iterations as f64);
+        }
+        Ok(End { m: Floats(run.m().to_vec()), summary: run.settling.summary })
     }
 }

@@ -7,6 +7,7 @@ use wide::f32x16;
 use super::Sample;
 use super::limits::{MOST_LISTED_PAIRS, reserve};
 use super::profile::{Entries, Graph, deviation};
+use super::stretch::Cut;
 use super::tiling::Tiling;
 use crate::Result;
 use crate::numeric::kernels::{LANES, variates};
@@ -47,12 +48,17 @@ impl Owner<'_> {
 
 impl<'a> Couplings<'a> {
     pub async fn of(sample: Sample<'a>) -> Result<Self> {
+        Self::of_stretch(sample, Cut::default()).await
+    }
+
+    /// For the model of a [`Stretch`](super::stretch::Stretch), the couplings that its sites have in the whole band.
+    pub async fn of_stretch(sample: Sample<'a>, cut: Cut) -> Result<Self> {
         let profile = sample.model.profile();
         profile.size().check_storable()?;
         let graph = match profile.entries().await? {
             Entries::Listed(graph) => Owner::Profile(graph),
             Entries::Structured(structure) => {
-                let tiling = Rc::new(Tiling::plan(structure).await);
+                let tiling = Rc::new(Tiling::plan(structure, profile.assumptions().largest_degree, cut).await);
                 let pairs = profile.pairs();
                 // Blocks a few sites high leave their tiles mostly empty.
                 if tiling.vectors * LANES as u64 <= 4 * pairs || pairs > MOST_LISTED_PAIRS {

@@ -16,6 +16,7 @@ pub mod profile;
 mod recipe;
 mod sample;
 pub mod signal;
+pub mod stretch;
 mod tiling;
 
 pub use recipe::ModelRecipe;

@@ -7,6 +7,7 @@ use wide::f32x16;
 use super::limits::reserve;
 use super::profile::{Structure, deviation};
 use super::sample::Pattern;
+use super::stretch::Cut;
 use super::{Model, Sample};
 use crate::Result;
 use crate::numeric::kernels::tiles::{CHUNK, Tile, add_product, stored_order};
@@ -14,14 +15,18 @@ use crate::numeric::kernels::{LANES, variates};
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::{Key, Purpose};
 
+/// Twice the entries of a batch on a band, which then take 256 kB.
+const BATCH: usize = 1 << 17;
+
 pub struct Tiling {
     tiles: Vec<Tile>,
     batches: Vec<Batch>,
+    cut: Cut,
     /// The number of vectors that the tiles hold.
     pub vectors: u64,
 }
 
-/// Consecutive tiles with about 256 kB of entries.
+/// Consecutive tiles. They end at the same sites in a stretch as in its whole band, so sums have the same order.
 struct Batch {
     tiles: Range<usize>,
     values: Range<usize>,
@@ -29,7 +34,7 @@ struct Batch {
 
 impl Tiling {
     /// For each 16 rows, the runs of diagonals that hold their entries.
-    pub async fn plan(structure: &dyn Structure) -> Self {
+    pub async fn plan(structure: &dyn Structure, largest_degree: usize, cut: Cut) -> Self {
         let (mut tiles, mut runs) = (Vec::<Tile>::new(), Vec::new());
         for row in (0..structure.n()).step_by(LANES) {
             let rows = row..structure.n().min(row + LANES);
@@ -45,16 +50,17 @@ impl Tiling {
                 }
             }
         }
-        let (mut batches, mut open) = (Vec::new(), Batch { tiles: 0..0, values: 0..0 });
-        for tile in &tiles {
-            open.tiles.end += 1;
-            open.values.end += tile.count as usize;
-            if open.values.len() >= 4096 || open.tiles.end == tiles.len() {
-                let next = Batch { tiles: open.tiles.end..open.tiles.end, values: open.values.end..open.values.end };
-                batches.push(std::mem::replace(&mut open, next));
-            }
+        let height = (BATCH / LANES / largest_degree.max(1)).max(1) * LANES;
+        let batch_of = |tile: &Tile| cut.site(tile.row as usize) / height;
+        let mut batches = Vec::new();
+        let (mut first_tile, mut vectors) = (0, 0);
+        for own in tiles.chunk_by(|a, b| batch_of(a) == batch_of(b)) {
+            let count: usize = own.iter().map(|tile| tile.count as usize).sum();
+            batches.push(Batch { tiles: first_tile..first_tile + own.len(), values: vectors..vectors + count });
+            first_tile += own.len();
+            vectors += count;
         }
-        Self { tiles, batches, vectors: open.values.end as u64 }
+        Self { tiles, batches, cut, vectors: vectors as u64 }
     }
 
     pub async fn sample(&self, structure: &dyn Structure, sample: Sample<'_>) -> Result<Vec<f32x16>> {
@@ -65,7 +71,7 @@ impl Tiling {
         for batch in &self.batches {
             for tile in &self.tiles[batch.tiles.clone()] {
                 let start = values.len();
-                sample_tile(structure, sample.model, key, tile, &mut scratch, &mut values);
+                sample_tile(structure, sample.model, key, self.cut, tile, &mut scratch, &mut values);
                 pattern
                     .iter()
                     .for_each(|pattern| add_mean(structure, pattern, tile, &mut scratch[0], &mut values[start..]));
@@ -91,6 +97,7 @@ fn sample_tile(
     structure: &dyn Structure,
     model: &Model,
     key: Key,
+    cut: Cut,
     tile: &Tile,
     scratch: &mut [[f32x16; CHUNK + 2]],
     values: &mut Vec<f32x16>,
@@ -98,10 +105,11 @@ fn sample_tile(
     let [room, deviations] = scratch else { unreachable!("two buffers") };
     let (n, row, end) = (structure.n(), tile.row as usize, (tile.first + tile.count) as usize);
     for first in (tile.first as usize..end).step_by(CHUNK) {
-        let z = variates::along_diagonals(key, model.law(), tile.row, first as u32, CHUNK.min(end - first), room);
+        let (i, j) = (cut.site(row) as u32, cut.site(row + first) as u32);
+        let z = variates::along_diagonals(key, model.law(), i, j - i, CHUNK.min(end - first), room);
         if let Some(variance) = structure.common_variance(row, first, z.len()) {
             let common = f32x16::splat(deviation(model.t(), variance));
-            stored_order(z.len()).for_each(|k| values.push(z[k] * common));
+            values.extend(stored_order(z.len()).iter().map(|&k| z[k as usize] * common));
             continue;
         }
         let deviations = &mut deviations[..z.len()];
@@ -110,7 +118,7 @@ fn sample_tile(
             lanes.as_mut_array()[n.saturating_sub(row + d)..].fill(0.0);
         }
 
-        stored_order(z.len()).for_each(|k| values.push(z[k] * deviations[k]));
+        values.extend(stored_order(z.len()).iter().map(|&k| z[k as usize] * deviations[k as usize]));
     }
 }
 
@@ -129,7 +137,7 @@ fn add_mean(structure: &dyn Structure, pattern: &Pattern, tile: &Tile, roots: &m
             Some(variance) => roots.fill(f32x16::splat(deviation(pattern.mean, variance))),
             None => structure.deviations(pattern.mean, row, first, roots),
         }
-        for (k, value) in stored_order(roots.len()).zip(values) {
+        for (k, value) in stored_order(roots.len()).iter().map(|&k| k as usize).zip(values) {
             *value += roots[k] * roots[k] * own_signs * signs_from(row + first + k);
         }
     }

@@ -44,8 +44,8 @@ impl Precise<'_> {
 impl Medium for Precise<'_> {
     type Lanes = f64;
 
-    fn activate(&self, x: f64, _: usize) -> f64 {
-        self.activation.at(x).value
+    fn activate(&self, _: usize, x: &[f64], m: &mut [f64]) {
+        m.iter_mut().zip(x).for_each(|(m, &x)| *m = self.activation.at(x).value);
     }
 
     async fn multiply(&mut self, m: &[f64], out: &mut [f64]) {

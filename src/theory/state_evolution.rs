@@ -47,7 +47,9 @@ impl<'a> StateEvolution<'a> {
             let has_pulls = !fields.pulls().is_empty();
             let keep = |a: usize, means: Means| {
                 self.g[a] = means.g;
-                spins.extend(has_pulls.then_some(means.spin));
+                if has_pulls {
+                    spins.push(means.spin);
+                }
             };
             fields.visit_means(&self.previous, keep).await;
             classes.multiply(*t, &self.g, &mut self.q);

@@ -38,6 +38,7 @@ mod signal;
 mod spin_figures;
 mod stages;
 mod start;
+mod stretches;
 mod support;
 mod sweep;
 mod theorems;

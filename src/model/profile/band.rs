@@ -11,6 +11,7 @@ use crate::model::classes::{Arrangement, Classes};
 use crate::model::limits::check_sites;
 use crate::model::line::Line;
 use crate::numeric::convolution::Convolution;
+use crate::numeric::kernels::LANES;
 use crate::numeric::sums::{running_totals, sum};
 use crate::record::words;
 
@@ -225,6 +226,13 @@ impl Structure for Band {
 
     fn deviations(&self, t: f64, _row: usize, first: usize, out: &mut [f32x16]) {
         (first..).zip(out).for_each(|(d, out)| *out = f32x16::splat(deviation(t, self.at_difference(d))));
+    }
+
+    fn common_variance(&self, row: usize, first: usize, count: usize) -> Option<f64> {
+        let last = first + count - 1;
+        // psi never rises, so it is level between two equal values.
+        let is_level = last <= self.psi.len() && self.psi[first - 1] == self.psi[last - 1];
+        (is_level && row + LANES + last <= self.n).then(|| self.psi[first - 1])
     }
 
     fn spans(&self, i: usize, visit: &mut dyn FnMut(Range<usize>)) {

@@ -15,35 +15,71 @@ fn polynomial<const N: usize>(x: f32x8, coefficients: [f32; N]) -> f32x8 {
     coefficients[..N - 1].iter().rev().fold(leading, |value, &c| value * x + c)
 }
 
-/// Splits e^x as `scale * (1 + rest)`, where `scale` is a power of two. Needs |x| < 87.
+/// Splits e^x as `[scale, r]`: a power of two times e^r. Needs |x| < 87.
 #[inline(always)]
-fn split_exp(x: f32x8) -> (f32x8, f32x8) {
+fn split_exp(x: f32x8) -> [f32x8; 2] {
     // log 2 in two parts, the first short enough to be multiplied exactly.
     const LN_2_HEAD: f32 = 355.0 / 512.0;
     const LN_2_TAIL: f32 = (std::f64::consts::LN_2 - 355.0 / 512.0) as f32;
     let shifted = x * LOG2_E + ROUNDER;
     let power = shifted - ROUNDER;
-    let r = x - power * LN_2_HEAD - power * LN_2_TAIL;
-    let series = [1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0];
     let scale = (cast::<_, i32x8>(shifted) + i32x8::splat(127)) << 23;
-    (cast(scale), r + r * r * polynomial(r, series))
+    [cast(scale), x - power * LN_2_HEAD - power * LN_2_TAIL]
+}
+
+/// e^r - 1, for the r of [`split_exp`].
+#[inline(always)]
+fn small_exp_m1(r: f32x8) -> f32x8 {
+    r + r * r * polynomial(r, [1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0])
 }
 
 /// e^x, with x clamped to [-80, 80].
 #[inline(always)]
 pub fn exp(x: f32x8) -> f32x8 {
-    let (scale, rest) = split_exp(x.fast_max(f32x8::splat(-80.0)).fast_min(f32x8::splat(80.0)));
-    scale * rest + scale
+    let [scale, r] = split_exp(x.fast_max(f32x8::splat(-80.0)).fast_min(f32x8::splat(80.0)));
+    scale * small_exp_m1(r) + scale
+}
+
+/// Splits e^(2|x|), as far as tanh x differs from 1.
+#[inline(always)]
+fn begin_tanh(x: f32x8) -> [f32x8; 2] {
+    let capped = x.abs().fast_min(f32x8::splat(10.0));
+    split_exp(capped + capped)
+}
+
+/// tanh x, where e^(2|x|) is `scale * (1 + rest)`.
+#[inline(always)]
+fn finish_tanh(x: f32x8, scale: f32x8, rest: f32x8) -> f32x8 {
+    let grown = scale * rest + (scale - 1.0);
+    (grown / (grown + 2.0)) | (x & f32x8::splat(-0.0))
 }
 
 /// tanh x, exactly odd, and accurate in relative terms near 0.
 #[inline(always)]
 pub fn tanh(x: f32x8) -> f32x8 {
-    let size = x.abs();
-    let capped = size.fast_min(f32x8::splat(10.0));
-    let (scale, rest) = split_exp(capped + capped);
-    let grown = scale * rest + (scale - 1.0);
-    (grown / (grown + 2.0)) | (x ^ size)
+    let [scale, r] = begin_tanh(x);
+    finish_tanh(x, scale, small_exp_m1(r))
+}
+
+/// [`tanh`] of each x + h. A processor overlaps the short steps of a pass better than whole evaluations.
+#[inline(never)]
+pub fn tanh_of_sums(x: &[[f32; 8]], h: &[f32x8], out: &mut [[f32; 8]]) {
+    const PASS: usize = 32;
+    let mut parts = [[f32x8::ZERO; 2]; PASS];
+    for ((x, h), out) in x.chunks(PASS).zip(h[..x.len()].chunks(PASS)).zip(out.chunks_mut(PASS)) {
+        let (h, out, parts) = (&h[..x.len()], &mut out[..x.len()], &mut parts[..x.len()]);
+        for k in 0..x.len() {
+            let sum = f32x8::from_array(x[k]) + h[k];
+            out[k] = sum.to_array();
+            parts[k] = begin_tanh(sum);
+        }
+        for [_, r] in &mut *parts {
+            *r = small_exp_m1(*r);
+        }
+        for (sum, &[scale, rest]) in out.iter_mut().zip(&*parts) {
+            *sum = finish_tanh(f32x8::from_array(*sum), scale, rest).to_array();
+        }
+    }
 }
 
 /// tanh of each value, in place, to within 2 x 10^-7. It takes half the time of [`tanh`], but loses the relative

@@ -3,7 +3,10 @@
 //! x_j and y_j lie side by side, so an entry and its mirror cost one trip to memory together. Rows may be
 //! stored in any order; with those of equal length together, the processor foresees where each ends.
 
-use std::ops::{AddAssign, Mul, Range};
+use std::ops::{Add, Mul, Range};
+
+use bytemuck::cast;
+use wide::{f32x4, f64x2};
 
 /// Where the entries of an upper half lie. Every column is below `n()`, which the product relies on.
 #[derive(Debug)]
@@ -86,11 +89,16 @@ unsafe fn add_rows<E: Stored, T: Stored>(
     // SAFETY: as the caller promises.
     unsafe {
         for &(row, length) in rows {
-            let [own, mut sum] = *pairs.add(row as usize);
+            let [own, earlier] = *pairs.add(row as usize);
+            // The first lane serves the row and the second its mirror, so that one load and one store do for a pair.
+            let mut sum = T::to_lanes([earlier, T::rounded(0.0)]);
+            let own = T::to_lanes([T::rounded(0.0), own]);
             let mut add = |col: *const u32, value: *const E| {
-                let ([x, y], value) = (&mut *pairs.add(*col as usize), T::rounded((*value).into()));
-                sum += value * *x;
-                *y += value * own;
+                let pair = &mut *pairs.add(*col as usize);
+                let value = T::in_each_lane(T::rounded((*value).into()));
+                let lanes = T::to_lanes(*pair);
+                sum = sum + value * lanes;
+                *pair = T::to_pair(lanes + value * own);
             };
             for _ in 0..length / 4 {
                 (0..4).for_each(|k| add(cols.add(k), values.add(k)));
@@ -100,25 +108,65 @@ unsafe fn add_rows<E: Stored, T: Stored>(
                 add(cols, values);
                 (cols, values) = (cols.add(1), values.add(1));
             }
-            (*pairs.add(row as usize))[1] = sum;
+            (*pairs.add(row as usize))[1] = T::to_pair(sum)[0];
         }
         cols.offset_from_unsigned(first)
     }
 }
 
 /// f64 for variances, f32 for sampled couplings.
-pub trait Stored: Copy + Into<f64> + Mul<Output = Self> + AddAssign {
+pub trait Stored: Copy + Into<f64> {
+    /// A vector, of which the first two lanes count.
+    type Lanes: Copy + Add<Output = Self::Lanes> + Mul<Output = Self::Lanes>;
+
     fn rounded(value: f64) -> Self;
+    fn in_each_lane(self) -> Self::Lanes;
+    fn to_lanes(pair: [Self; 2]) -> Self::Lanes;
+    fn to_pair(lanes: Self::Lanes) -> [Self; 2];
 }
 
 impl Stored for f64 {
+    type Lanes = f64x2;
+
     fn rounded(value: f64) -> Self {
         value
+    }
+
+    #[inline(always)]
+    fn in_each_lane(self) -> f64x2 {
+        f64x2::splat(self)
+    }
+
+    #[inline(always)]
+    fn to_lanes(pair: [Self; 2]) -> f64x2 {
+        cast(pair)
+    }
+
+    #[inline(always)]
+    fn to_pair(lanes: f64x2) -> [Self; 2] {
+        cast(lanes)
     }
 }
 
 impl Stored for f32 {
+    type Lanes = f32x4;
+
     fn rounded(value: f64) -> Self {
         value as f32
+    }
+
+    #[inline(always)]
+    fn in_each_lane(self) -> f32x4 {
+        f32x4::splat(self)
+    }
+
+    #[inline(always)]
+    fn to_lanes(pair: [Self; 2]) -> f32x4 {
+        cast([cast::<_, u64>(pair), 0])
+    }
+
+    #[inline(always)]
+    fn to_pair(lanes: f32x4) -> [Self; 2] {
+        cast(cast::<_, [u64; 2]>(lanes)[0])
     }
 }

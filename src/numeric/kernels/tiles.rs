@@ -17,9 +17,24 @@ pub struct Tile {
     pub count: u32,
 }
 
-/// Diagonals four apart meet the same vectors of x and y, so they lie side by side.
-pub fn stored_order(count: usize) -> impl Iterator<Item = usize> {
-    (0..4).flat_map(move |start| (start..count).step_by(4))
+/// The diagonals of a chunk, as they are stored. Those four apart meet the same vectors of x and y, so they lie side
+/// by side.
+pub fn stored_order(count: usize) -> &'static [u8] {
+    static ORDERS: [[u8; CHUNK]; CHUNK + 1] = {
+        let mut orders = [[0; CHUNK]; CHUNK + 1];
+        let mut count = 1;
+        while count <= CHUNK {
+            let mut place = 1;
+            while place < count {
+                let next = orders[count][place - 1] + 4;
+                orders[count][place] = if (next as usize) < count { next } else { next % 4 + 1 };
+                place += 1;
+            }
+            count += 1;
+        }
+        orders
+    };
+    &ORDERS[count][..count]
 }
 
 /// Adds the tiles' share of A x to `y`. `values` holds their vectors, one tile after another.
@@ -27,11 +42,17 @@ pub fn stored_order(count: usize) -> impl Iterator<Item = usize> {
 pub fn add_product(tiles: &[Tile], mut values: &[f32x16], x: &[f32], y: &mut [f32]) {
     for tile in tiles {
         let (row, count) = (tile.row as usize, tile.count as usize);
-        let (rows, start) = (row..row + LANES, row + tile.first as usize);
+        let start = row + tile.first as usize;
         let own;
         (own, values) = values.split_at(count);
+        let at_rows = sixteen(&x[row..]);
+        if count <= 4 && start + LANES + 3 <= y.len() {
+            let (sums, mirrored) = narrow_shares(own, at_rows, &x[start..start + count + LANES - 1]);
+            add_to(&mut y[start - 1..], mirrored);
+            add_to(&mut y[row..], sums);
+            continue;
+        }
         let (near, far) = (&x[start..start + count + LANES - 1], &mut y[start..start + count + LANES - 1]);
-        let at_rows = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&x[rows.clone()]));
         let (mut run, mut sums) = (own.as_ptr(), [f32x4::ZERO; 4]);
         for chunk in (0..count).step_by(CHUNK) {
             let end = count.min(chunk + CHUNK);
@@ -49,10 +70,43 @@ pub fn add_product(tiles: &[Tile], mut values: &[f32x16], x: &[f32], y: &mut [f3
                 }
             }
         }
-        for (y, sum) in y[rows].as_chunks_mut::<4>().0.iter_mut().zip(sums) {
-            *y = (f32x4::from_array(*y) + sum).to_array();
+        add_to(&mut y[row..], sums);
+    }
+}
+
+#[inline(always)]
+fn sixteen(values: &[f32]) -> [f32x4; 4] {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[..LANES]))
+}
+
+#[inline(always)]
+fn add_to<const N: usize>(y: &mut [f32], terms: [f32x4; N]) {
+    for (y, term) in y[..4 * N].as_chunks_mut::<4>().0.iter_mut().zip(&terms) {
+        *y = (f32x4::from_array(*y) + *term).to_array();
+    }
+}
+
+/// For up to four diagonals: the rows' share, and the mirror entries' from one place before the first column. That one
+/// is shifted into place in registers, since overlapping writes to y would each wait for the last.
+#[inline(always)]
+fn narrow_shares(values: &[f32x16], at_rows: [f32x4; 4], near: &[f32]) -> ([f32x4; 4], [f32x4; 5]) {
+    let mut sums = [f32x4::ZERO; 4];
+    let mut mirrored = [f32x4::ZERO; 5];
+    for (diagonal, entries) in values.iter().enumerate().rev() {
+        let entries: &[f32x4; 4] = bytemuck::cast_ref(entries);
+        let x = sixteen(&near[diagonal..]);
+        let mut before = [0.0; 4];
+        for (group, mirrored) in mirrored.iter_mut().enumerate() {
+            if group < 4 {
+                sums[group] += entries[group] * x[group];
+                *mirrored += entries[group] * at_rows[group];
+            }
+            let own = mirrored.to_array();
+            *mirrored = f32x4::from_array([before[3], own[0], own[1], own[2]]);
+            before = own;
         }
     }
+    (sums, mirrored)
 }
 
 /// A place along a run of diagonals four apart: one diagonal, and the four columns that its first four rows meet.

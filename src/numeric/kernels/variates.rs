@@ -17,19 +17,35 @@ use crate::numeric::random::{Key, Law};
 const UNIT: f32 = 1.0 / 2_147_483_648.0;
 
 /// Sixteen Threefry-2x32 blocks of 13 rounds.
-#[inline(always)]
 pub fn threefry(key: [u32; 2], counter: [u32x16; 2]) -> [u32x16; 2] {
+    let mut blocks = [counter];
+    hash(key, &mut blocks);
+    blocks[0]
+}
+
+/// [`threefry`] of each counter, in place. A processor overlaps the short steps of a pass better than whole hashes.
+#[inline(never)]
+fn hash(key: [u32; 2], blocks: &mut [[u32x16; 2]]) {
     let keys = [key[0], key[1], key[0] ^ key[1] ^ 0x1BD1_1BDA];
-    let inject = |[a, b]: [u32x16; 2], count: usize| {
-        let second = keys[(count + 1) % 3].wrapping_add(count as u32);
-        [a + u32x16::splat(keys[count % 3]), b + u32x16::splat(second)]
-    };
-    let mix = |[a, b]: [u32x16; 2], turn: u32| [a + b, ((b << turn) | (b >> (32 - turn))) ^ (a + b)];
-    let mut state = inject(counter, 0);
-    state = inject(mix(mix(mix(mix(state, 13), 15), 26), 6), 1);
-    state = inject(mix(mix(mix(mix(state, 17), 29), 16), 24), 2);
-    state = inject(mix(mix(mix(mix(state, 13), 15), 26), 6), 3);
-    mix(state, 17)
+    let injection = |count: usize| [keys[count % 3], keys[(count + 1) % 3].wrapping_add(count as u32)];
+    rounds(blocks, injection(0), [13, 15, 26, 6]);
+    rounds(blocks, injection(1), [17, 29, 16, 24]);
+    rounds(blocks, injection(2), [13, 15, 26, 6]);
+    rounds(blocks, injection(3), [17]);
+}
+
+/// Adds a key to each block, and then does a round for each of the `turns`.
+#[inline(always)]
+fn rounds<const N: usize>(blocks: &mut [[u32x16; 2]], key: [u32; 2], turns: [u32; N]) {
+    for block in blocks {
+        let mut a = block[0] + u32x16::splat(key[0]);
+        let mut b = block[1] + u32x16::splat(key[1]);
+        for &turn in &turns {
+            a += b;
+            b = ((b << turn) | (b >> (32 - turn))) ^ a;
+        }
+        *block = [a, b];
+    }
 }
 
 /// Uniform on (0, 1), from 31 bits.
@@ -50,15 +66,14 @@ fn signed(law: Law, word: u32x8) -> u32x8 {
     cast::<_, u32x8>(size) ^ (word & u32x8::splat(1 << 31))
 }
 
-/// Two normals from two words. The radius has 31 bits, so |z| < 6.7.
+/// Two normals, from the square of their radius and a word for their angle.
 #[inline(always)]
-fn box_muller(radial: u32x8, angular: u32x8) -> [f32x8; 2] {
-    let uniform = uniform(radial >> 1);
+fn box_muller(squared_radius: f32x8, angular: u32x8) -> [f32x8; 2] {
     // The top two bits choose the quadrant, the others the angle within it.
     let sign: f32x8 = cast(angular & u32x8::splat(1 << 31));
     let swap: f32x8 = cast::<i32x8, _>(cast::<u32x8, i32x8>(angular << 1) >> 31);
     let (sin, cos) = sin_cos(cast::<u32x8, i32x8>(angular << 2).round_float() * (FRAC_PI_4 * UNIT));
-    let radius = (ln(uniform) * -2.0).sqrt() ^ sign;
+    let radius = squared_radius.sqrt() ^ sign;
     let exchange = (sin ^ cos) & swap;
     [radius * (cos ^ exchange), radius * (sin ^ exchange)]
 }
@@ -69,16 +84,25 @@ const BATCH: usize = 16;
 /// Replaces each pair of counter words by the bits of its two variates.
 #[inline(never)]
 fn draw(key: Key, law: Law, blocks: &mut [[u32x16; 2]]) {
-    for block in blocks.iter_mut() {
-        *block = threefry(key.0, *block);
-    }
+    hash(key.0, blocks);
     if law != Law::Gaussian {
         return bytemuck::cast_slice_mut(blocks).iter_mut().for_each(|word| *word = signed(law, *word));
     }
-    for block in blocks {
-        let [radial, angular]: &mut [[u32x8; 2]; 2] = bytemuck::cast_mut(block);
+    let blocks: &mut [[[f32x8; 2]; 2]] = bytemuck::cast_slice_mut(blocks);
+    // Again in short passes. The radius has 31 bits, so |z| < 6.7.
+    for [radial, _] in blocks.iter_mut() {
+        for radial in radial {
+            *radial = uniform(cast::<_, u32x8>(*radial) >> 1);
+        }
+    }
+    for [radial, _] in blocks.iter_mut() {
+        for radial in radial {
+            *radial = ln(*radial) * -2.0;
+        }
+    }
+    for [radial, angular] in blocks {
         for (radial, angular) in radial.iter_mut().zip(angular) {
-            [*radial, *angular] = box_muller(*radial, *angular).map(cast);
+            [*radial, *angular] = box_muller(*radial, cast(*angular));
         }
     }
 }

@@ -128,7 +128,7 @@ impl Task for Iterate {
             });
             reporter.publish(&history, l as f64 / self.iterations as f64);
         }
-        let movement = |i: usize| f64::from(amp.settling.movement()[i]);
+        let movement = |i: usize| f64::from(amp.settling.movement(i));
         let oscillating = amp.settling.oscillating();
         let mut is_oscillating = vec![false; n.div_ceil(sites_per_bin(n))];
         oscillating.iter().for_each(|site| is_oscillating[site / sites_per_bin(n)] = true);

@@ -7,8 +7,8 @@ K is the half-width of a band, or the mean degree of a sparse profile.
 
 "usual" is the script a competent researcher writes: float64, CSR, Gauss-Hermite.
 "tuned" is the fastest NumPy/SciPy form found: float32 BLAS on packed storage,
-structure in S exploited, g from a table. Jobs that time dwave-samplers print
-"library". Every job runs at t = 0.5, h = 0.3; the best of three runs counts.
+structure in S exploited, g from a table. Jobs that time dwave-samplers or
+JAX print "library". Every job runs at t = 0.5, h = 0.3; the best of three runs counts.
 """
 
 import json
@@ -115,7 +115,29 @@ def amp_band(n, k):
 
         amp(lambda m: blas.ssbmv(k, 1, w.T, m), s_times, tabulated(g, T, 7), n, n, np.float32)
 
-    return {"usual": usual, "tuned": tuned}
+    return {"usual": usual, "tuned": tuned, "library": amp_band_jax(n, k)}
+
+
+def amp_band_jax(n, k):
+    """One fused XLA program, compiled beforehand. Its Onsager coefficient is a constant, which favours it."""
+    os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
+    import jax
+    import jax.numpy as jnp
+
+    @jax.jit
+    def run(key):
+        w = jax.random.normal(key, (k, n + k)) * (T * 0.5 / k) ** 0.5
+
+        def step(state, _):
+            m, previous = state
+            p = jnp.pad(m, k)
+            terms = (w[d - 1, k:] * p[k + d :][:n] + w[d - 1, k - d :][:n] * p[k - d :][:n] for d in range(1, k + 1))
+            return (jnp.tanh(sum(terms) - 0.44 * previous + H), m), None
+
+        return jax.lax.scan(step, (jnp.full(n, np.tanh(H)), jnp.zeros(n)), None, ITERATIONS)[0][0]
+
+    run(jax.random.PRNGKey(0)).block_until_ready()
+    return lambda: run(jax.random.PRNGKey(1)).block_until_ready()
 
 
 def amp_dense(n, _k):

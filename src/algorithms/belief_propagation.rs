@@ -126,8 +126,7 @@ fn append_decays(couplings: &[f64], is_signed: bool, decays: &mut Vec<f64>) {
     let mut fours = [f64x4::ZERO; CHUNK / 4];
     bytemuck::cast_slice_mut(&mut fours)[..couplings.len()].copy_from_slice(couplings);
     for w in &mut fours {
-        let size = decay(w.abs() * 2.0);
-        *w = if is_signed { w.simd_lt(f64x4::ZERO).select(f64x4::ONE / size, size) } else { size };
+        *w = decay(if is_signed { *w } else { w.abs() } * 2.0);
     }
     decays.extend_from_slice(&bytemuck::cast_slice(&fours)[..couplings.len()]);
 }

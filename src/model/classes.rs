@@ -5,7 +5,7 @@
 
 use super::line::Line;
 use crate::numeric::lanczos::Operator;
-use crate::numeric::sums::sum;
+use crate::numeric::sums::{largest, sum};
 
 /// Which sites belong to which class.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +82,11 @@ impl<'a> Classes<'a> {
     #[inline(always)]
     pub fn is_middle(&self, class: usize) -> bool {
         self.arrangement == Arrangement::Mirrored && class + 1 == self.sizes.len()
+    }
+
+    /// Whether S B, for this diagonal B, is far from a transition.
+    pub fn is_tame(&self, b: &[f64]) -> bool {
+        largest(b.iter().zip(&self.row_sums).map(|(b, sum)| b * sum)) < 0.9
     }
 
     /// out = scale S v.

@@ -59,10 +59,10 @@ struct Rung {
 }
 
 impl RoughInverse {
-    /// It is positive definite, whatever B is. `None` if the classes do not lie along a line.
+    /// It is positive definite, whatever B is. `None` if the classes do not lie along a line, or need no help.
     pub fn new(classes: &Classes, b: &[f64]) -> Option<Self> {
         // A folded band has two springs between neighbouring classes.
-        let spring = MARGIN * classes.line?.stiffness * classes.sizes[0];
+        let spring = MARGIN * classes.line.filter(|_| !classes.is_tame(b))?.stiffness * classes.sizes[0];
         (0..12).find_map(|stiffenings| Self::with_spring(classes, b, spring * f64::from(1 << (2 * stiffenings))))
     }
 

@@ -36,26 +36,55 @@ pub fn log_cosh(y: f64) -> f64 {
 impl Means {
     /// The means at variance `x`, to about 1e-15.
     pub fn at(x: f64, h: f64) -> Self {
+        let [spin, g, sech2, sech4, bend] = if x > 1.0 { wide_means(x, h.abs()) } else { narrow_means(x, h.abs()) };
         // At h = 0 the terms cancel in pairs, but for rounding.
-        let without_trace = |spin: f64| if h == 0.0 { 0.0 } else { spin };
-        if x > 1.0 {
-            // The grid covers only what decays in y. The mean of the rest, erf y or 1, has a closed form.
-            let [spin, sech2, sech4, bend] =
-                over_field(x, h, |node| [node.tanh_less_erf, node.sech2, node.sech2 * node.sech2, node.bend]);
-            let spin = without_trace(spin + erf(h / (1.0 + 2.0 * x).sqrt()));
-            return Self { spin, g: 1.0 - sech2, slope: 3.0 * sech4 - 2.0 * sech2, sech4, bend };
-        }
-        let [spin, g, sech2, sech4, bend] = over_normal(x, h, |y| {
-            // Neither form cancels, whether y is tiny or large.
-            let (decay, loss) = decay_and_loss(y.abs() * 2.0);
-            let inverse = f64x4::ONE / (decay + 1.0);
-            let tanh = (loss * inverse) ^ (y ^ y.abs());
-            // The floor spares the processor numbers that underflow.
-            let sech2 = decay.fast_max(f64x4::splat(1e-100)) * inverse * inverse * 4.0;
-            [tanh, tanh * tanh, sech2, sech2 * sech2, tanh * sech2]
-        });
-        Self { spin: without_trace(spin), g, slope: 3.0 * sech4 - 2.0 * sech2, sech4, bend }
+        let odd = |value: f64| if h == 0.0 { 0.0 } else { h.signum() * value };
+        Self { spin: odd(spin), g, slope: 3.0 * sech4 - 2.0 * sech2, sech4, bend: odd(bend) }
     }
+}
+
+/// The means of T, T^2, 1 - T^2, (1 - T^2)^2 and T (1 - T^2), for x > 1 and h >= 0.
+#[inline(never)]
+fn wide_means(x: f64, h: f64) -> [f64; 5] {
+    // The grid covers only what decays in y. The mean of the rest, erf y or 1, has a closed form.
+    let mut sums = [f64x4::ZERO; 4];
+    over_field(x, h, |node, even, odd| {
+        sums[0] += odd * node.tanh_less_erf;
+        sums[1] += even * node.sech2;
+        sums[2] += even * node.sech2 * node.sech2;
+        sums[3] += odd * node.bend;
+    });
+    let sech2 = total(sums[1]);
+    [total(sums[0]) + erf(h / (1.0 + 2.0 * x).sqrt()), 1.0 - sech2, sech2, total(sums[2]), total(sums[3])]
+}
+
+/// The same for x <= 1.
+#[inline(never)]
+fn narrow_means(x: f64, h: f64) -> [f64; 5] {
+    let (deviation, nodes) = normal_grid(x);
+    // Nothing changes past this, and it spares the processor numbers that underflow.
+    let h = h.min(100.0);
+    let leap = (nodes[1].xi - nodes[0].xi) * deviation;
+    let mut sums = [f64x4::ZERO; 5];
+    for side in [2.0, -2.0] {
+        // e^-2y and 1 - e^-2y, each by its own recurrence, so that neither cancels whether y is tiny or large.
+        let (mut decay, mut loss) = decay_and_loss(nodes[0].xi * (side * deviation) + 2.0 * h);
+        let (leap_decay, leap_loss) = decay_and_loss(leap * side);
+        for node in nodes {
+            let inverse = f64x4::ONE / (decay + 1.0);
+            let tanh = loss * inverse;
+            let sech2 = decay * inverse * inverse * 4.0;
+            let [of_tanh, of_sech2] = [node.weight * tanh, node.weight * sech2];
+            sums[0] += of_tanh;
+            sums[1] += of_tanh * tanh;
+            sums[2] += of_sech2;
+            sums[3] += of_sech2 * sech2;
+            sums[4] += of_sech2 * tanh;
+            loss += decay * leap_loss;
+            decay *= leap_decay;
+        }
+    }
+    sums.map(total)
 }
 
 /// E log cosh(sqrt(x) xi + h).
@@ -64,14 +93,20 @@ pub fn mean_log_cosh(x: f64, h: f64) -> f64 {
         // log 2 cosh y tends to y erf y, whose mean has a closed form.
         let spread = (1.0 + 2.0 * x).sqrt();
         let asymptote = h * erf(h / spread) + FRAC_2_SQRT_PI * x / spread * exp(-h * h / (1.0 + 2.0 * x));
-        let [rest] = over_field(x, h, |node| [node.log_2cosh_less_asymptote]);
-        return asymptote + rest - LN_2;
+        let mut rest = f64x4::ZERO;
+        over_field(x, h, |node, even, _| rest += even * node.log_2cosh_less_asymptote);
+        return asymptote + total(rest) - LN_2;
     }
-    let [mean] = over_normal(x, h, |y| {
-        let decay = decay((y.abs() * 2.0).fast_min(f64x4::splat(40.0)));
-        [y.abs() + small_atanh(decay / (decay + 2.0)) * 2.0]
-    });
-    mean - LN_2
+    let (deviation, nodes) = normal_grid(x);
+    let mut sum = f64x4::ZERO;
+    for side in [deviation, -deviation] {
+        for node in nodes {
+            let y = (node.xi * side + h).abs();
+            let decay = decay((y * 2.0).fast_min(f64x4::splat(40.0)));
+            sum += node.weight * (y + small_atanh(decay / (decay + 2.0)) * 2.0);
+        }
+    }
+    total(sum) - LN_2
 }
 
 struct NormalNode {
@@ -82,22 +117,21 @@ struct NormalNode {
 /// The steps in xi on offer. The longest that keeps the step in y below [`STEP`] is taken.
 const NORMAL_STEPS: [f64; 3] = [0.5, 1.0 / 3.0, STEP];
 
-/// For a narrow Gaussian, x <= 1: sums over evenly spaced xi, out to 9 standard deviations.
-#[inline(always)]
-fn over_normal<const COUNT: usize>(x: f64, h: f64, integrands: impl Fn(f64x4) -> [f64x4; COUNT]) -> [f64; COUNT] {
+/// For a narrow Gaussian, x <= 1: its deviation, and evenly spaced xi > 0 out to 9.
+fn normal_grid(x: f64) -> (f64, &'static [NormalNode]) {
     static GRIDS: LazyLock<[Vec<NormalNode>; 3]> = LazyLock::new(|| {
         NORMAL_STEPS.map(|step| {
             let node = |xi: [f64; 4]| NormalNode {
                 xi: xi.into(),
                 weight: xi.map(|xi| step / TAU.sqrt() * exp(-xi * xi / 2.0)).into(),
             };
-            symmetric_grid(step, 9.0).map(node).collect()
+            half_grid(step, 9.0).map(node).collect()
         })
     });
     // A product by transform can leave a variance at -1e-17 instead of 0.
     let deviation = x.abs().sqrt();
     let grid = NORMAL_STEPS[..2].iter().filter(|&step| step * deviation > STEP).count();
-    weighted_sums(GRIDS[grid].iter().map(|node| (node.weight, integrands(node.xi * deviation + h))))
+    (deviation, &GRIDS[grid])
 }
 
 /// Four values of y, with the parts of the integrands that decay.
@@ -109,9 +143,9 @@ struct FieldNode {
     log_2cosh_less_asymptote: f64x4,
 }
 
-/// For a wide Gaussian: sums over evenly spaced y, out to |y| = 20.
+/// For a wide Gaussian: visits evenly spaced y > 0 out to 20, with the weight of y plus and minus that of -y.
 #[inline(always)]
-fn over_field<const COUNT: usize>(x: f64, h: f64, integrands: impl Fn(&FieldNode) -> [f64x4; COUNT]) -> [f64; COUNT] {
+fn over_field(x: f64, h: f64, mut visit: impl FnMut(&FieldNode, f64x4, f64x4)) {
     static GRID: LazyLock<Vec<FieldNode>> = LazyLock::new(|| {
         let node = |y: [f64; 4]| FieldNode {
             y: y.into(),
@@ -120,26 +154,39 @@ fn over_field<const COUNT: usize>(x: f64, h: f64, integrands: impl Fn(&FieldNode
             bend: y.map(|y| libm::tanh(y) * exp(-2.0 * log_cosh(y))).into(),
             log_2cosh_less_asymptote: y.map(|y| log_cosh(y) + LN_2 - y * erf(y)).into(),
         };
-        symmetric_grid(STEP, 20.0).map(node).collect()
+        half_grid(STEP, 20.0).map(node).collect()
     });
-    let height = STEP / (TAU * x).sqrt();
-    let weight = |y: f64x4| decay(((y - h) * (y - h) * (0.5 / x)).fast_min(f64x4::splat(400.0))) * height;
-    weighted_sums(GRID.iter().map(|node| (weight(node.y), integrands(node))))
+    const LEAP: f64 = 4.0 * STEP;
+    if h * h > 800.0 * x {
+        // No term would reach 1e-30.
+        return;
+    }
+    // From one vector to the next a weight changes by a ratio, and that ratio by a constant one.
+    let start = |y: f64x4| [decay(y * y * (0.5 / x)) * (STEP / (TAU * x).sqrt()), decay((y + LEAP / 2.0) * (LEAP / x))];
+    let [mut right, mut right_ratio] = start(GRID[0].y - h);
+    let [mut left, mut left_ratio] = start(GRID[0].y + h);
+    let narrowing = f64x4::splat(exp(-LEAP * LEAP / x));
+    // The floor spares the processor numbers that underflow.
+    let floor = f64x4::splat(1e-200);
+    for node in GRID.iter() {
+        visit(node, right + left, right - left);
+        right = (right * right_ratio).fast_max(floor);
+        left = (left * left_ratio).fast_max(floor);
+        right_ratio *= narrowing;
+        left_ratio *= narrowing;
+    }
 }
 
-/// Points `step` apart that reach past `reach` on both sides of 0, four at a time.
-fn symmetric_grid(step: f64, reach: f64) -> impl Iterator<Item = [f64; 4]> {
-    let half = (reach / step / 2.0).ceil() as i32 * 2;
-    (-half..half).step_by(4).map(move |first| [0.5, 1.5, 2.5, 3.5].map(|lane| (f64::from(first) + lane) * step))
+/// Points `step` apart, from half a step to past `reach`, four at a time.
+fn half_grid(step: f64, reach: f64) -> impl Iterator<Item = [f64; 4]> {
+    let count = (reach / step).ceil() as u32;
+    (0..count).step_by(4).map(move |first| [0.5, 1.5, 2.5, 3.5].map(|lane| (f64::from(first) + lane) * step))
 }
 
 #[inline(always)]
-fn weighted_sums<const COUNT: usize>(terms: impl Iterator<Item = (f64x4, [f64x4; COUNT])>) -> [f64; COUNT] {
-    let mut sums = [f64x4::ZERO; COUNT];
-    for (weight, values) in terms {
-        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
-    }
-    sums.map(|sum| sum.to_array().iter().sum())
+fn total(lanes: f64x4) -> f64 {
+    let [a, b, c, d] = lanes.to_array();
+    (a + b) + (c + d)
 }
 
 /// Nodes and weights in xi for the mean of any function of sqrt(x) xi that is as smooth as tanh.

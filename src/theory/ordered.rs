@@ -10,6 +10,7 @@ use super::stability::{FEW_CLASSES, TOLERANCE};
 use crate::error::{Result, refuse};
 use crate::model::Model;
 use crate::model::classes::Classes;
+use crate::model::line::RoughInverse;
 use crate::numeric::gaussian::Means;
 use crate::numeric::krylov;
 use crate::numeric::lanczos::Operator;
@@ -90,10 +91,36 @@ struct Implicit<'a, 'b> {
     t: f64,
     brake: f64,
     changes: Vec<f64>,
+    /// Along a line, for the pulls alone and for the variances alone. The product applies them first.
+    inverses: [Option<RoughInverse>; 2],
+}
+
+impl Implicit<'_, '_> {
+    async fn solve(&mut self, brake: f64, residual: &[f64], accuracy: f64) -> Option<Vec<f64>> {
+        self.brake = brake;
+        let inverse = |slope: &dyn Fn(&Means) -> f64| {
+            let slopes: Vec<f64> = self.means.iter().map(|means| slope(means).max(0.0) / (1.0 + brake)).collect();
+            RoughInverse::new(self.classes, &slopes)
+        };
+        if self.classes.line.is_some() {
+            self.inverses = [inverse(&|means| self.mean * (1.0 - means.g)), inverse(&|means| self.t * means.slope)];
+        }
+        krylov::solve(self, residual, accuracy, 300).await.map(|solution| self.preconditioned(&solution))
+    }
+
+    fn preconditioned(&self, x: &[f64]) -> Vec<f64> {
+        let mut y = x.to_vec();
+        let halves = x.chunks(self.means.len()).zip(y.chunks_mut(self.means.len()));
+        for (inverse, (x, y)) in self.inverses.iter().zip(halves) {
+            inverse.iter().for_each(|inverse| inverse.apply(x, y));
+        }
+        y
+    }
 }
 
 impl Operator for Implicit<'_, '_> {
-    fn multiply(&mut self, step: &[f64], image: &mut [f64]) {
+    fn multiply(&mut self, x: &[f64], image: &mut [f64]) {
+        let step = self.preconditioned(x);
         let (pulls, q) = step.split_at(self.means.len());
         let (pulls_image, q_image) = image.split_at_mut(self.means.len());
         for (a, means) in self.means.iter().enumerate() {
@@ -140,11 +167,11 @@ async fn settle(mut sites: MeanField<'_>, start: f64) -> Result<FixedPoint<'_>> 
         }
         last_error = error;
 
-        let mut matrix = Implicit { classes, means: &means, mean, t, brake: 0.0, changes: vec![0.0; count] };
+        let mut matrix =
+            Implicit { classes, means: &means, mean, t, brake: 0.0, changes: vec![0.0; count], inverses: [None, None] };
         let step = loop {
-            matrix.brake = caution * error;
             let accuracy = error.sqrt().clamp(1e-4, 0.05);
-            match krylov::solve(&mut matrix, &residual, accuracy, 300).await {
+            match matrix.solve(caution * error, &residual, accuracy).await {
                 Some(step) if dot([&step, &residual]) > 0.0 => break step,
                 _ if matrix.brake > 100.0 * scale => break residual.clone(),
                 _ => caution *= 8.0,

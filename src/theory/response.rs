@@ -3,7 +3,7 @@
 use crate::model::classes::Classes;
 use crate::model::line::RoughInverse;
 use crate::numeric::pace::yield_if_due;
-use crate::numeric::sums::{dot, largest};
+use crate::numeric::sums::dot;
 
 /// By conjugate gradients: the matrix is symmetric once each class is weighted by its size and by B. They stop when
 /// `is_small` holds at every class for B times what is left of the source.
@@ -15,8 +15,8 @@ pub async fn respond(
 ) -> Vec<f64> {
     let count = classes.count();
     // Far from the transition, rounding in a product is not amplified, and the caller's next residual mends it.
-    let is_tame = largest(b.iter().zip(&classes.row_sums).map(|(b, sum)| b * sum)) < 0.9;
-    let inverse = if is_tame { None } else { RoughInverse::new(classes, b) };
+    let is_tame = classes.is_tame(b);
+    let inverse = RoughInverse::new(classes, b);
     let product = classes.rough_product.as_mut().filter(|_| is_tame).unwrap_or(&mut classes.product);
     // The iterate plus what is left of the source, which is a little better than the iterate.
     let mut x = source.to_vec();

@@ -15,7 +15,7 @@ fn series<const HALF: usize>(x: f64x4, coefficients: [[f64; 2]; HALF]) -> f64x4 
     sums[0] + x * sums[1]
 }
 
-/// e^-x for x >= 0, with x capped at 700.
+/// e^-x for x >= -700, with x capped at 700.
 #[inline(always)]
 pub fn decay(x: f64x4) -> f64x4 {
     decay_and_loss(x).0

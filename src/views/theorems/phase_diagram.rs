@@ -143,7 +143,7 @@ impl View for PhaseDiagram {
         figure.series.push(Series::new("this model", Style::Here, Ink::Text, [(x, y)]).listed(is_inside));
         report.note("Click to move the model. In the unstable region the colours show the formula's values, which are not the truth. For SK, $λ$ = 1 is the de Almeida–Thouless line; for other profiles it is a stability threshold, not a proven phase boundary.");
         if self.is_interpolated {
-            report.note("This model is large, so where the colours vary smoothly they are interpolated, to about 0.0002 (or 0.02% of a value above 1).");
+            report.note("This model is slow to solve, so where the colours vary smoothly they are interpolated, to about 0.0002 (or 0.02% of a value above 1).");
         }
         if !is_inside {
             report.note("The current model lies outside the plot.");

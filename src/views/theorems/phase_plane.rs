@@ -7,7 +7,7 @@ use crate::figure::Axis;
 use crate::model::ModelRecipe;
 use crate::model::cost::{Cost, Work};
 use crate::model::limits::{LARGEST_H, LARGEST_T};
-use crate::model::profile::Profile;
+use crate::model::profile::{Profile, Recipe};
 use crate::numeric::filling::fill;
 use crate::record::words;
 use crate::settings::Attributes;
@@ -125,7 +125,10 @@ impl Plane {
     }
 
     pub fn is_interpolated(&self) -> bool {
-        self.cost(ROWS * COLUMNS).seconds > MOST_SECONDS_IN_FULL
+        // With a signal, each class of an open band's sites needs a quadrature, which the estimate leaves out.
+        let is_dear_band =
+            self.model.signal.is_felt() && matches!(self.model.profile, Recipe::Band { ring: false, .. });
+        is_dear_band || self.cost(ROWS * COLUMNS).seconds > MOST_SECONDS_IN_FULL
     }
 
     pub fn plan(&self, tasks: &mut Tasks) -> Vec<Ticket<Vec<Node>>> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::monte_carlo::heat_bath::{Chains, HeatBath};
+use super::monte_carlo::heat_bath::{Chains, HeatBath, Use};
 use crate::Result;
 use crate::model::Sample;
 use crate::model::neighbours::Neighbours;
@@ -23,7 +23,7 @@ pub struct Replicas {
 }
 
 async fn bath_of(sample: Sample<'_>) -> Result<HeatBath> {
-    Ok(HeatBath::without_clusters(Neighbours::of_sample(sample).await?, &sample.fields()).await)
+    Ok(HeatBath::new(Neighbours::of_sample(sample).await?, &sample.fields(), Use::Spins).await)
 }
 
 impl Replicas {

@@ -5,7 +5,7 @@ use glasslab::{Matrix, Model, Profile, Shape, finish};
 
 type Maker = fn(&mut Draws) -> Model;
 
-const KINDS: [(&str, Maker); 10] = [
+const KINDS: [(&str, Maker); 11] = [
     ("strong fields", strong_fields),
     ("a cluster among free spins", lone_cluster),
     ("strong bonds in a weak chain", strong_bonds),
@@ -13,6 +13,7 @@ const KINDS: [(&str, Maker); 10] = [
     ("hubs", hubs),
     ("ferromagnets", ferromagnet),
     ("ferromagnets against their fields", opposed_ferromagnets),
+    ("a long magnet whose fields pull two ways", torn_magnet),
     ("cold SK", cold_sk),
     ("cold bands", cold_band),
     ("couplings of many sizes", many_scales),
@@ -120,6 +121,18 @@ fn opposed_ferromagnets(dice: &mut Draws) -> Model {
         fixed(members * (2 + dice.below(2)), 0.0, |i, j| if i / members == j / members { strength } else { tie });
     let field_size = log_between(dice, 0.1, 3.0);
     with_random_fields(model, dice, field_size)
+}
+
+/// It freezes with a domain wall that may cost more than the fields repay.
+fn torn_magnet(dice: &mut Draws) -> Model {
+    let n = 30 + dice.below(100);
+    let width = 1 + dice.below(5);
+    let strength = log_between(dice, 2.0, 25.0) / (2 * width) as f64;
+    let weak = log_between(dice, 0.02, 0.5);
+    let opposed = 1 + dice.below(n / 2);
+    let strong = weak * between(dice, 0.4, 2.0) * (n - opposed) as f64 / opposed as f64;
+    let fields: Vec<f64> = (0..n).map(|site| if site < opposed { -strong } else { weak }).collect();
+    fixed(n, 0.0, |i, j| if j - i <= width { strength } else { 0.0 }).with_fields(&fields).unwrap()
 }
 
 fn cold_sk(dice: &mut Draws) -> Model {

@@ -136,6 +136,23 @@ fn strong_fields_and_small_clusters_are_solved() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn weak_fields_do_not_freeze_a_domain_wall_into_every_ladder() {
+    let magnet = |n: usize, width: usize, strength: f64, field: fn(usize) -> f64| {
+        let w =
+            Matrix::from_entries(n, (0..n).flat_map(|i| (i + 1..n.min(i + width + 1)).map(move |j| (i, j, strength))));
+        model(&finish(Profile::given(w)).unwrap(), 1.0, 0.0)
+            .with_fields(&(0..n).map(field).collect::<Vec<_>>())
+            .unwrap()
+    };
+    let step = magnet(120, 5, 2.0, |site| if site < 12 { -3.0 } else { 0.2 });
+    let slope = magnet(147, 2, 2.2, |site| 0.2 * (site as f64 / 147.0 - 0.51));
+    for seed in 1..=8 {
+        mixes_honestly("a step in the field", &step, seed);
+        mixes_honestly("a slope in the field", &slope, seed);
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn correlations_are_calibrated_and_in_the_order_of_the_couplings() {
     // Many components, a torus whose rows wrap, and a ladder.
     for (profile, t) in [

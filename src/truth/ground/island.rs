@@ -14,7 +14,7 @@ use crate::numeric::pace::yield_if_due;
 use crate::numeric::random::Draws;
 use crate::numeric::sums::largest;
 use crate::truth::exact::Plan;
-use crate::truth::monte_carlo::heat_bath::{Chains, HeatBath, LANES};
+use crate::truth::monte_carlo::heat_bath::{Chains, HeatBath, LANES, Use};
 use crate::truth::monte_carlo::quench::Thresholds;
 
 /// Temperatures, in units of what a site feels from free spins. A glass freezes at about 1.
@@ -58,7 +58,7 @@ impl Furnace {
         yield_if_due(20 * instance.bonds.values.len()).await;
 
         let fields: Vec<f64> = instance.fields.iter().map(|&field| scaled(field)).collect();
-        let bath = HeatBath::without_clusters(Neighbours::of_matrix(&instance.bonds, &scaled), &fields).await;
+        let bath = HeatBath::new(Neighbours::of_matrix(&instance.bonds, &scaled), &fields, Use::Spins).await;
         let chains = Chains::new(&bath, draws).await?;
         Ok(Self { bath, chains, cold: COLD * quartile(1) / quartile(3) })
     }

@@ -5,10 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::annealing::anneal;
-use super::heat_bath::{Chains, HeatBath};
+use super::heat_bath::{Chains, HeatBath, LANES};
 use super::tally::Tallies;
 use super::tempering::Ladder;
-use super::totals::Totals;
+use super::totals::{Moments, Sums, Totals};
 use crate::Result;
 use crate::numeric::pace::Progress;
 use crate::numeric::random::Draws;
@@ -64,15 +64,21 @@ impl Component {
             bath.scatter(&mut chains);
         }
         let mut ladder = Ladder::new(bath, &self.rungs, chains, &mut draws).await?;
+        let mut ladder_weights = Sums::default();
         for (stage, length) in [settling, half_measurement, half_measurement].into_iter().enumerate() {
+            let mut weights = [Moments::default(); LANES];
             for _ in 0..length {
                 ladder.sweep(&mut tallies).await;
                 if stage > 0 {
                     watch(ladder.coldest());
                 }
+                weights.iter_mut().zip(ladder.log_weights()).for_each(|(moments, weight)| moments.add(weight));
                 report(annealing + ladder.sweeps());
             }
             tallies.end_stage(bath, stage == 0);
+            if is_tempered && stage > 0 {
+                weights.into_iter().for_each(|half| ladder_weights.add_half(half, length));
+            }
         }
         let before = annealing + ladder.sweeps();
         bath.count_energies(ladder.coldest()).await;
@@ -89,6 +95,7 @@ impl Component {
             bindings: tallies.bindings.sums,
             products: tallies.products.sums,
             energies: tallies.energies,
+            ladder_weights,
             forward: forward.to_vec(),
             reverse: reverse.to_vec(),
             has_crossed: ladder.has_crossed(),

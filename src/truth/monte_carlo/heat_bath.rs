@@ -23,8 +23,18 @@ use crate::numeric::kernels::gather::Terms;
 use crate::numeric::pace::yield_if_due;
 use crate::numeric::sums::inverse;
 
-/// A field up to this size hinders no move, and is kept whole at every temperature.
+/// A field up to this size hinders no move, so annealing may keep it whole at every temperature.
 const HARMLESS_FIELD: f64 = 0.5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    /// Single spins only, which is quicker to set up.
+    Spins,
+    PlainChains,
+    /// A ladder keeps no field that it can temper. Small fields add up over a frozen domain, and if they stayed whole
+    /// they would favour a domain wall on the warm rungs that the cold ones could no longer remove.
+    Ladder,
+}
 
 pub struct HeatBath {
     /// The neighbours and couplings at each place, one after another, so that a sweep reads them straight through.
@@ -55,16 +65,9 @@ impl Site {
 }
 
 impl HeatBath {
-    pub async fn new(graph: Neighbours, fields: &[f64]) -> Self {
-        Self::build(graph, fields, true).await
-    }
-
-    /// For single spins only, which is quicker to set up.
-    pub async fn without_clusters(graph: Neighbours, fields: &[f64]) -> Self {
-        Self::build(graph, fields, false).await
-    }
-
-    async fn build(graph: Neighbours, fields: &[f64], is_for_averages: bool) -> Self {
+    pub async fn new(graph: Neighbours, fields: &[f64], usage: Use) -> Self {
+        let is_for_averages = usage != Use::Spins;
+        let harmless = if usage == Use::Ladder { 0.0 } else { HARMLESS_FIELD };
         let n = graph.n();
         let Batches { visits, lengths } = Batches::of(&graph).await;
         let places = inverse(&visits);
@@ -77,7 +80,7 @@ impl HeatBath {
             let h = fields[site];
             let [strength, squares] = graph.around(site).fold([0.0; 2], |[a, b], (_, w)| [a + w.abs(), b + w * w]);
             let unbeatable = h.abs() - strength;
-            let kept = h.abs().min(HARMLESS_FIELD).max(unbeatable).copysign(h);
+            let kept = h.abs().min(harmless).max(unbeatable).copysign(h);
             let links = graph.row(site).start as u32..graph.row(site).end as u32;
             let tempered_field = (h - kept) as f32;
             sites.push(Site { links, kept_field: kept as f32, tempered_field });

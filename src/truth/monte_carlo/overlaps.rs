@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Budget;
 use super::component::Component;
-use super::heat_bath::{Chains, HeatBath, LANES};
+use super::heat_bath::{Chains, HeatBath, LANES, Use};
 use super::tempering::choose_rungs;
 use super::totals::Totals;
 use crate::Result;
@@ -34,7 +34,7 @@ pub async fn overlaps(sample: Sample<'_>, budget: Budget) -> Result<Overlaps> {
     for sites in graph.components().await {
         let fields: Vec<f64> = sites.iter().map(|&site| all_fields.at(site as usize)).collect();
         let stream = |number: usize| Key::new(budget.seed, Purpose::Chains, sites[0], number as u32).draws();
-        let bath = HeatBath::new(graph.within(&sites), &fields).await;
+        let bath = HeatBath::new(graph.within(&sites), &fields, Use::Ladder).await;
         let rungs = choose_rungs(&bath, budget, &mut stream(0)).await?.unwrap_or(vec![1.0]);
         let component = Component { sites: sites.clone(), bath, rungs, pairs: Vec::new(), pair_numbers: Vec::new() };
         let (differences, totals) = measure(&component, budget, &stream).await?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Budget;
 use super::component::Component;
-use super::heat_bath::{HeatBath, LANES};
+use super::heat_bath::{HeatBath, LANES, Use};
 use super::tempering::choose_rungs;
 use super::totals::Totals;
 use crate::Result;
@@ -102,7 +102,8 @@ impl Round {
                     pairs.extend(later.map(|(other, _)| [k as u32, other as u32]));
                     pair_numbers.extend((pairs_before[site as usize] as u32..).take(pairs.len() - start));
                 }
-                let bath = HeatBath::new(own, &fields).await;
+                let usage = if self.tempered.is_some() { Use::Ladder } else { Use::PlainChains };
+                let bath = HeatBath::new(own, &fields, usage).await;
                 pairs.as_flattened_mut().iter_mut().for_each(|site| *site = bath.places()[*site as usize]);
                 let sites = inverse(bath.places()).iter().map(|&number| sites[number as usize]).collect();
                 let component = Component { sites, bath, rungs: vec![1.0], pairs, pair_numbers };

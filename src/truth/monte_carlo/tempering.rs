@@ -91,6 +91,11 @@ impl<'a> Ladder<'a> {
         &mut self.replicas.last_mut().expect("at least one rung").chains
     }
 
+    /// The sum of beta E over each lane's rungs, which is the log weight of its whole ladder.
+    pub fn log_weights(&self) -> [f64; LANES] {
+        std::array::from_fn(|lane| self.replicas.iter().map(|rung| rung.beta * rung.chains.energies[lane]).sum())
+    }
+
     pub fn sweeps(&self) -> usize {
         self.sweeps
     }

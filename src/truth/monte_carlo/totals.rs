@@ -13,8 +13,9 @@ use super::tally::BINDING_LOOKS;
 use crate::numeric::statistics::Estimate;
 use crate::numeric::sums::{largest, sum};
 
-/// The largest variance between half-chains, as a share of the whole variance. It is R < 1.1.
-const LARGEST_SHARE: f64 = 1.0 - 1.0 / (1.1 * 1.1);
+const LARGEST_R: f64 = 1.1;
+/// Ladders that forget their start slowly are all off the same way, so it is not enough that they roughly agree.
+const LARGEST_LADDER_R: f64 = 1.02;
 /// A site's binding is the mean of s_i (W s)_i. SK and the mean-field ferromagnet both freeze at about 1. Past
 /// these values, on average or at any one site, plain chains can all miss the same valley and still agree.
 const STRONG_MEAN_BINDING: f64 = 1.0;
@@ -58,6 +59,13 @@ pub struct Sums {
 }
 
 impl Sums {
+    /// One half of one chain's measurement, which had so many looks.
+    pub fn add_half(&mut self, half: Moments, looks: usize) {
+        let mean = half.sum / looks as f64;
+        self.halves.add(mean);
+        self.within += half.squares / looks as f64 - mean * mean;
+    }
+
     pub fn merge(&mut self, other: Self) {
         self.settling.merge(other.settling);
         self.halves.merge(other.halves);
@@ -81,6 +89,8 @@ pub struct Totals {
     pub bindings: Vec<Sums>,
     pub products: Vec<Sums>,
     pub energies: Moments,
+    /// The log weight of each whole ladder. Plain chains leave this at 0.
+    pub ladder_weights: Sums,
     /// Each chain's integral of its energy while the couplings were switched on, and off.
     pub forward: Vec<f64>,
     pub reverse: Vec<f64>,
@@ -101,6 +111,7 @@ impl Totals {
         own.zip([other.spins, other.bindings, other.products].iter().flatten())
             .for_each(|(own, other)| own.merge(*other));
         self.energies.merge(other.energies);
+        self.ladder_weights.merge(other.ladder_weights);
         self.forward.extend(other.forward);
         self.reverse.extend(other.reverse);
         self.has_crossed &= other.has_crossed;
@@ -121,13 +132,18 @@ impl Totals {
     }
 
     /// Differences below a few times `rounding` do not count.
-    fn agrees(&self, sums: &Sums, rounding: f64) -> bool {
+    fn agrees(&self, sums: &Sums, largest_r: f64, rounding: f64) -> bool {
         let Spread { between, within } = self.spread(sums);
-        between <= LARGEST_SHARE * (between + within) + 100.0 * rounding * rounding
+        let largest_share = 1.0 - 1.0 / (largest_r * largest_r);
+        between <= largest_share * (between + within) + 100.0 * rounding * rounding
     }
 
     fn strongest(&self) -> f64 {
         largest(self.strengths.iter().copied())
+    }
+
+    fn whole_strength(&self) -> f64 {
+        sum(self.sites.len(), |site| self.strengths[site])
     }
 
     fn mean_binding(&self) -> f64 {
@@ -137,11 +153,14 @@ impl Totals {
     /// Whether the chains pass every test that they can make of themselves.
     fn seem_mixed(&self) -> bool {
         let agree_at = |site: usize| {
-            self.agrees(&self.spins[site], ROUNDING)
-                && self.agrees(&self.bindings[site], ROUNDING * self.strengths[site])
+            self.agrees(&self.spins[site], LARGEST_R, ROUNDING)
+                && self.agrees(&self.bindings[site], LARGEST_R, ROUNDING * self.strengths[site])
         };
         let is_measurable = self.stages.half_measurement >= SHORTEST_HALF && self.strongest() <= STRONGEST;
-        is_measurable && self.has_crossed && (0..self.sites.len()).all(agree_at)
+        // A domain wall that wanders shows at no one site, but it does in the ladder's weight, whose rounding adds up.
+        let ladders_agree =
+            self.agrees(&self.ladder_weights, LARGEST_LADDER_R, 10.0 * ROUNDING * self.whole_strength());
+        is_measurable && self.has_crossed && ladders_agree && (0..self.sites.len()).all(agree_at)
     }
 
     /// Whether these are plain chains that should be run again with parallel tempering.
@@ -158,7 +177,7 @@ impl Totals {
     pub fn log_z(&self) -> LogZ {
         let mut log_z = LogZ::from_annealings(&self.forward, &self.reverse);
         log_z.value += self.free_log_z;
-        log_z.slack += ROUNDING * sum(self.sites.len(), |site| self.strengths[site]);
+        log_z.slack += ROUNDING * self.whole_strength();
         log_z
     }
 
@@ -186,7 +205,7 @@ impl Totals {
     pub fn energy(&self) -> Estimate {
         let sums = Sums { halves: self.energies, ..Sums::default() };
         let error = (self.spread(&sums).between / (2.0 * self.chains())).sqrt();
-        let strength = sum(self.sites.len(), |site| self.strengths[site]);
+        let strength = self.whole_strength();
         let looks = self.measured().min(self.chains() * (2 * BINDING_LOOKS) as f64);
         let missed = (largest(self.missed_weights()) + 1.0 / looks) * strength.min(RARE_ENERGY);
         Estimate { value: self.mean(&sums), error: error.max(missed) + ROUNDING * strength }

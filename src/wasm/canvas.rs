@@ -38,11 +38,11 @@ pub fn paint(scene: &Scene, context: &Context, density: f64) -> Painted {
                 fill_with(context, paint).fill();
             }
             Primitive::Text { spans, at, size, paint, align, drop, upward } => {
-                context.save();
                 context.translate(at.0, at.1)?;
                 context.rotate(if *upward { -FRAC_PI_2 } else { 0.0 })?;
                 write(fill_with(context, paint), spans, *size, *align, *drop)?;
-                context.restore();
+                // Restoring a saved state would forget the font, which is slow to set again.
+                context.set_transform(density, 0.0, 0.0, density, 0.0, 0.0)?;
             }
             Primitive::Image { frame, image } => stretch(context, image, frame, density)?,
         }

@@ -72,6 +72,10 @@ export async function timePage(browser) {
     "phase-diagram&profile=random&n=200000",
   ]) {
     await stopping.goto(`${pathToFileURL("dist/index.html").href}#view=${link}&embed`);
+    // A large job waits for a click.
+    const button = stopping.getByRole("button", { name: /^(Compute|Stop)$/ });
+    await stopping.waitForTimeout(500);
+    if ((await button.textContent()) === "Compute") await button.click();
     await stopping.waitForTimeout(1500);
     delays.push(await stopping.getByRole("button", { name: "Stop" }).evaluate(timeStop));
   }

@@ -146,6 +146,10 @@ impl<'a> Form<'a> {
     /// Takes a parameter that has been read out of play, and out of links. Its value is no fault.
     pub fn set_aside(&mut self, attribute: &str) {
         self.adjust(attribute, |control| control.is_idle = true);
+        self.leave_out_of_links(attribute);
+    }
+
+    pub(super) fn leave_out_of_links(&mut self, attribute: &str) {
         self.filled.attributes.remove(attribute);
     }
 

@@ -101,11 +101,16 @@ pub fn with_signal(read: impl FnOnce(&mut Form) -> ModelRecipe) -> impl FnOnce(&
 }
 
 pub fn read_signal(form: &mut Form) -> Signal {
-    Signal {
+    let signal = Signal {
         mean: MEAN.read(form, "mean", ""),
         planted: PLANTED.read(form, "planted", ""),
         hint: HINT.read(form, "hint", ""),
+    };
+    // A link that names no signal has none, for good.
+    if signal == Signal::default() {
+        ["mean", "planted", "hint"].into_iter().for_each(|attribute| form.leave_out_of_links(attribute));
     }
+    signal
 }
 
 /// How much of a model a call depends on, and so must be given.

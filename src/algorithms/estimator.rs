@@ -75,6 +75,8 @@ pub struct Run {
     pub status: Status,
     /// What the theory lets one expect of `m`.
     pub regime: Regime,
+    /// See [`Claim::has_rivals`].
+    pub has_rivals: bool,
     /// `steps[l]` is the mean of (x^(l+1) - x^l)^2.
     pub steps: Vec<f64>,
 }
@@ -93,7 +95,7 @@ pub struct Run {
 /// # Ok::<(), glasslab::Error>(())
 /// ```
 pub async fn amp(model: &Model, disorder: Disorder, iteration: Iteration, progress: Progress<'_>) -> Result<Run> {
-    let regime = Claim::of(model).await?.regime;
+    let Claim { regime, has_rivals, .. } = Claim::of(model).await?;
     let mut estimator = Estimator::new(model.sample(disorder), iteration).await?;
     for done in 1..=iteration.iterations {
         estimator.advance().await;
@@ -104,6 +106,7 @@ pub async fn amp(model: &Model, disorder: Disorder, iteration: Iteration, progre
         m: estimator.magnetisations(),
         status: settling.status(),
         regime,
+        has_rivals,
         steps: settling.squared_steps().to_vec(),
     })
 }

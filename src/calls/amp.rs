@@ -43,6 +43,8 @@ record! {
         pub status: Status,
         /// What the theory lets one expect of `m`.
         pub regime: Regime,
+        /// Only with a `mean` and `fields`: whether the equations have several solutions, so that `m` may be the wrong one.
+        pub several_solutions: Option<bool>,
         /// `steps[l]` is the mean of (x^(l+1) - x^l)^2.
         pub steps: Vec<f64>,
     }
@@ -69,9 +71,10 @@ impl Call for Amp {
     }
 
     async fn run(model: &Model, options: &Options, progress: Progress<'_>) -> Result<Output> {
-        let Run { m, status, regime, steps } =
+        let Run { m, status, regime, has_rivals, steps } =
             amp(model, Disorder::new(options.seed, 0), options.iteration(), progress).await?;
-        Ok(Output { m: Sites(m), status, regime, steps })
+        let several_solutions = (model.signal().mean > 0.0 && model.fields().even().is_none()).then_some(has_rivals);
+        Ok(Output { m: Sites(m), status, regime, several_solutions, steps })
     }
 
     fn spread(model: &ModelRecipe, options: &Options, stages: &mut Stages) -> Result<Option<Output>> {
@@ -93,7 +96,13 @@ impl Call for Amp {
         let (Some(summary), Some(regime)) = (summaries.reduce(Summary::join), outcomes.get(&regime)) else {
             unreachable!("every task is done")
         };
-        Ok(Some(Output { m: Sites(m), status: summary.status(), regime, steps: summary.squared_steps }))
+        Ok(Some(Output {
+            m: Sites(m),
+            status: summary.status(),
+            regime,
+            several_solutions: None,
+            steps: summary.squared_steps,
+        }))
     }
 }
 

@@ -57,7 +57,7 @@ pub struct Control {
     /// Whether it plays no part, as the other parameters stand.
     pub is_idle: bool,
     pub is_main: bool,
-    /// Whether it shows T or H in place of its attribute.
+    /// Whether it shows T, H or J in place of its attribute.
     pub is_physical: bool,
     pub kind: ControlKind,
     /// Empty if it is not for a reader to set.

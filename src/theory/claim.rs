@@ -50,6 +50,8 @@ pub struct Claim {
     pub proven_below: f64,
     /// (t^2 / 8n) times the sum of s_ij^2: the leading part of F - F_n at small h. It is not a bound.
     pub finite_size: f64,
+    /// Whether the equations were seen to have several solutions, of which AMP may find any.
+    pub has_rivals: bool,
 }
 
 impl Claim {
@@ -65,12 +67,14 @@ impl Claim {
             _ => unproved_regime(obstacle),
         };
         let finite_size = model.t() * model.t() * model.profile().sum_of_squares() / (8.0 * model.n() as f64);
-        Self { regime, obstacle, proven_below, finite_size }
+        Self { regime, obstacle, proven_below, finite_size, has_rivals: false }
     }
 
     /// Computes no more of the stability number than it takes to tell its side of 1.
     pub async fn of(model: &Model) -> Result<Self> {
-        match Self::at_a_glance(model) {
+        // Uneven fields can hold a magnet in a state that is not its best, however weak the noise.
+        let may_have_rivals = model.signal().mean > 0.0 && model.fields().even().is_none();
+        match Self::at_a_glance(model).filter(|_| !may_have_rivals) {
             Some(claim) => Ok(claim),
             None => Ok(Self::at(model, &mut FixedPoint::find(model).await?).await),
         }
@@ -84,15 +88,16 @@ impl Claim {
 
     /// [`Self::of`], for one who has the fixed point.
     pub async fn at<'a>(model: &'a Model, point: &mut FixedPoint<'a>) -> Self {
+        let has_rivals = point.has_rivals;
         if let Some(claim) = Self::at_a_glance(model) {
-            return claim;
+            return Self { has_rivals, ..claim };
         }
         const ROUGH: f64 = 0.03;
         let mut stability = point.stability(model.profile(), ROUGH).await;
         if (1.0 - ROUGH..1.0).contains(&stability) {
             stability = point.stability(model.profile(), TOLERANCE).await;
         }
-        Self::knowing(model, stability)
+        Self { has_rivals, ..Self::knowing(model, stability) }
     }
 
     /// The regime from `proven_below` up to the stability threshold.

@@ -32,7 +32,11 @@ pub async fn best(model: &Model, depth: usize) -> Result<FixedPoint<'_>> {
     let mut best: Option<(f64, FixedPoint)> = None;
     let mut has_rivals = false;
     let starts = starts(model);
-    for &start in starts {
+    for (tried, &start) in starts.iter().enumerate() {
+        // Where two extreme starts meet, those between them meet there too.
+        if tried == 2 && !has_rivals {
+            break;
+        }
         let point = settle(MeanField::with_signal(model, depth).await?, start).await?;
         let free_energy = if starts.len() > 1 { point.free_energy().await } else { 0.0 };
         if let Some((_, other)) = &best {
@@ -46,8 +50,34 @@ pub async fn best(model: &Model, depth: usize) -> Result<FixedPoint<'_>> {
     Ok(FixedPoint { has_rivals, ..best.expect("there is a start").1 })
 }
 
-/// The values of M to start from. Where all fields pull one way, so does the best solution.
-fn starts(model: &Model) -> &'static [f64] {
+#[derive(Clone, Copy)]
+enum Start {
+    /// The same M at every site.
+    Even(f64),
+    /// Each neighbourhood follows the sum of its own fields, so that loosely tied parts can point different ways.
+    Local,
+}
+
+impl Start {
+    /// S M.
+    fn spread(self, MeanField { classes, fields, .. }: &mut MeanField) -> Vec<f64> {
+        let mut spread = classes.row_sums.clone();
+        match self {
+            Self::Even(m) => spread.iter_mut().for_each(|sum| *sum *= m),
+            Self::Local => {
+                let own: Vec<f64> = (0..classes.count()).map(|class| fields.h(class)).collect();
+                classes.multiply(1.0, &own, &mut spread);
+                let signs: Vec<f64> = spread.iter().map(|field| field.signum()).collect();
+                classes.multiply(1.0, &signs, &mut spread);
+            }
+        }
+        spread
+    }
+}
+
+/// Where all fields pull one way, so does the best solution.
+fn starts(model: &Model) -> &'static [Start] {
+    use Start::{Even, Local};
     let signal = model.signal();
     let sites = if model.fields().even().is_some() { 1 } else { model.n() };
     let fields = || (0..sites).map(|site| model.fields().at(site));
@@ -56,12 +86,12 @@ fn starts(model: &Model) -> &'static [f64] {
     };
     let is_weak = signal.mean * model.profile().assumptions().row_sum < 0.5;
     match (has(1.0), has(-1.0)) {
-        (_, false) => &[1.0],
-        (false, true) => &[-1.0],
-        _ if is_weak => &[0.0],
+        (_, false) => &[Even(1.0)],
+        (false, true) => &[Even(-1.0)],
+        _ if is_weak => &[Even(0.0)],
         // The pattern and its opposite differ only by the hint.
-        _ if signal.planted => &[1.0, 0.0],
-        _ => &[1.0, -1.0, 0.0],
+        _ if signal.planted => &[Even(1.0), Even(0.0)],
+        _ => &[Even(1.0), Even(-1.0), Even(0.0), Local],
     }
 }
 
@@ -139,13 +169,14 @@ impl Operator for Implicit<'_, '_> {
     }
 }
 
-/// Follows the iteration from M = `start` and Q = 1.
-async fn settle(mut sites: MeanField<'_>, start: f64) -> Result<FixedPoint<'_>> {
+/// Follows the iteration from that M, and Q = 1.
+async fn settle(mut sites: MeanField<'_>, start: Start) -> Result<FixedPoint<'_>> {
+    let spread = start.spread(&mut sites);
     let t = sites.t;
     let count = sites.classes.count();
     let MeanField { classes, fields, .. } = &mut sites;
     let (mean, pulls) = fields.pulls_mut().expect("the model has a signal");
-    *pulls = classes.row_sums.iter().map(|sum| mean * start * sum).collect();
+    *pulls = spread.iter().map(|spread| mean * spread).collect();
     let mut q: Vec<f64> = classes.row_sums.iter().map(|sum| t * sum).collect();
     let scale = (t.max(mean) * largest(classes.row_sums.iter().copied())).max(1.0);
     let mut means = Vec::with_capacity(count);

@@ -84,6 +84,13 @@ impl Report {
             (Regime::Given, _) => "The couplings are fixed, and the theory speaks only of random ones.",
         };
         self.verdict(tone(claim.regime), text, help);
+        if claim.has_rivals {
+            self.verdict(
+                Tone::Bad,
+                "several solutions",
+                "The magnet can rest in more than one state. The formula takes the best that was found, and AMP may settle in another, far from the truth.",
+            );
+        }
     }
 
     /// Records and shows on what Parisi's formula rests.

@@ -107,6 +107,17 @@ fn of_several_solutions_the_one_of_largest_free_energy_is_taken() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
+fn two_separate_magnets_each_take_their_best_solution() {
+    let fields = |sign: f64| (0..30).map(move |site| sign * if site < 3 { -3.0 } else { 0.2 });
+    let one = Profile::sk(30).unwrap();
+    let s = naive::dense(&finish(one.variances()).unwrap());
+    let alone = iterated(&s, 0.1, &fields(1.0).collect::<Vec<_>>(), magnet(4.0), -1.0);
+    let two = Profile::blocks(&[30, 30], &[vec![2.0, 0.0], vec![0.0, 2.0]]).unwrap();
+    let both = with(&two, 0.1, 0.0, magnet(4.0)).with_fields(&fields(1.0).chain(fields(-1.0)).collect::<Vec<_>>());
+    assert_close(finish(glasslab::solve(&both.unwrap())).unwrap().1.free_energy, alone.2, 1e-9);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
 fn the_transitions_are_sharp() {
     let even = ring(99, 9);
     // At t = 4, the spin glass orders where mean (1 - q/t) = 1.
@@ -296,4 +307,26 @@ fn a_sweep_of_the_true_free_energy_feels_the_mean() {
     };
     assert_close(swept("logZPerSite"), z.ln() / 4.0, 1e-5);
     assert_close(swept("gap"), swept("freeEnergy") - z.ln() / 4.0, 1e-5);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn amp_says_when_it_may_have_settled_on_the_wrong_solution() {
+    let run = |field: fn(usize) -> f64| {
+        let model = with(&Profile::sk(30).unwrap(), 0.1, 0.0, magnet(4.0));
+        let model = model.with_fields(&(0..30).map(field).collect::<Vec<_>>()).unwrap();
+        finish(glasslab::amp(&model, Disorder::new(1, 0), Iteration::of(Method::Amp, 30), &|_| ())).unwrap()
+    };
+    // The fields add up to -3.6, so the magnet points down, but most spins start upwards.
+    let torn = run(|site| if site < 3 { -3.0 } else { 0.2 });
+    assert!(torn.m[10] > 0.9 && torn.has_rivals);
+    assert!(!run(|site| if site < 3 { 3.0 } else { 0.2 }).has_rivals);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn cooling_in_physics_units_keeps_the_mean_coupling() {
+    use glasslab::settings::{Attributes, units};
+    let given = Attributes::parse("t=1&mean=1.8");
+    let controls = glasslab::views::find("ferromagnet").unwrap().controls(&given);
+    let cooled = units::from_physics_units(&controls, "t", "0.5").unwrap();
+    assert_eq!([cooled.get("t"), cooled.get("mean")], [Some("4"), Some("3.6")]);
 }

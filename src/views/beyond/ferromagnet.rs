@@ -21,17 +21,16 @@ use crate::views::start::watching::{Moment, Watch};
 use crate::views::view::View;
 use crate::views::{Report, Value};
 
-/// Cells of this size fill J from 0 and T from `COLDEST`.
-const CELL: f64 = 0.06;
-const COLUMNS: usize = 40;
-const ROWS: usize = 30;
 const COLDEST: f64 = 0.2;
-const WIDEST: f64 = CELL * COLUMNS as f64;
-const HOTTEST: f64 = COLDEST + CELL * ROWS as f64;
+const HOTTEST: f64 = 2.0;
+const WIDEST: f64 = 2.4;
+/// The diagram takes the finest of these grids that costs no more than so many seconds.
+const GRIDS: [Grid; 4] = [Grid { cell: 0.06 }, Grid { cell: 0.12 }, Grid { cell: 0.2 }, Grid { cell: 0.3 }];
+const DIAGRAM_SECONDS: f64 = 3.0;
 const SWEEPS_PER_SECOND: f64 = 30.0;
 
 fn profile(form: &mut Form) -> Recipe {
-    profiles::read(form, Some("profile=lattice&side=48&radius=5"))
+    profiles::read(form, Some("profile=lattice&side=32&radius=7"))
 }
 
 parameters! {
@@ -98,10 +97,35 @@ impl Task for Here {
     }
 }
 
+/// Square cells that fill J from 0 and T from `COLDEST`.
+#[derive(Clone, Copy, Serialize)]
+struct Grid {
+    cell: f64,
+}
+
+impl Grid {
+    fn centres(self, from: f64, to: f64) -> impl ExactSizeIterator<Item = f64> {
+        (0..((to - from) / self.cell).round() as usize).map(move |k| from + self.cell * (k as f64 + 0.5))
+    }
+
+    fn couplings(self) -> impl ExactSizeIterator<Item = f64> {
+        self.centres(0.0, WIDEST)
+    }
+
+    fn temperatures(self) -> impl ExactSizeIterator<Item = f64> {
+        self.centres(COLDEST, HOTTEST)
+    }
+
+    fn rows(self, model: &ModelRecipe) -> impl Iterator<Item = Row> {
+        self.temperatures().map(move |temperature| Row { model: model.clone(), grid: self, temperature })
+    }
+}
+
 /// One temperature of the diagram. It does not depend on the point that is chosen.
 #[derive(Serialize)]
 struct Row {
     model: ModelRecipe,
+    grid: Grid,
     temperature: f64,
 }
 
@@ -117,7 +141,7 @@ impl Task for Row {
     type Outcome = Crossing;
 
     fn cost(&self) -> Cost {
-        self.model.size().cost(Work::Solve { points: COLUMNS })
+        self.model.size().cost(Work::Solve { points: self.grid.couplings().len() })
     }
 
     async fn run(&self, reporter: &Reporter) -> Result<Crossing> {
@@ -130,7 +154,7 @@ impl Task for Row {
             Crossing { magnetisations: Vec::new(), ordered_from: is_cold.then_some(onset), stable_from: None };
         // The last J that was unstable, and by how much.
         let mut unstable = is_cold.then_some((onset, point.stability(model.profile(), 1e-3).await - 1.0));
-        for coupling in (0..COLUMNS).map(|column| CELL * (column as f64 + 0.5)) {
+        for coupling in self.grid.couplings() {
             if coupling <= onset {
                 crossing.magnetisations.push(0.0);
                 continue;
@@ -150,14 +174,11 @@ impl Task for Row {
     }
 }
 
-fn temperature_of(row: usize) -> f64 {
-    COLDEST + CELL * (row as f64 + 0.5)
-}
-
 pub struct Ferromagnet {
     watch: Watch,
     moment: Ticket<Moment>,
     here: Ticket<(Order, f64)>,
+    grid: Grid,
     rows: Vec<Ticket<Crossing>>,
 }
 
@@ -177,12 +198,14 @@ impl View for Ferromagnet {
             ..ModelRecipe::plain(profile.clone(), t, 0.0)
         };
         let watch = Watch { model: at(t, mean), seed, quench: 1, sweeps };
+        let any = at(1.0, 1.0);
+        let is_quick = |grid: &Grid| grid.rows(&any).map(|row| row.cost().seconds).sum::<f64>() <= DIAGRAM_SECONDS;
+        let grid = GRIDS.into_iter().find(is_quick).unwrap_or(GRIDS[GRIDS.len() - 1]);
         Ok(Self {
             moment: tasks.add(watch.clone()),
             here: tasks.add(Here(at(t, mean))),
-            rows: (0..ROWS)
-                .map(|row| tasks.add(Row { model: at(1.0, 1.0), temperature: temperature_of(row) }))
-                .collect(),
+            rows: grid.rows(&any).map(|row| tasks.add(row)).collect(),
+            grid,
             watch,
         })
     }
@@ -225,10 +248,13 @@ impl View for Ferromagnet {
         };
         report.readout(
             format!("the replicas have {} and {}", mean_spin(0), mean_spin(1)),
-            "Their mean spins at this moment. Patches of both signs can last a long time.",
+            "Their mean spins at this moment.",
         );
+        if order.phase() == Phase::Ferromagnet {
+            report.note("A replica that is split into patches of both signs shows less, and may stay so for long.");
+        }
         report.note("Click the diagram to move there. The lines are for many neighbours.");
-        report.note("Between the dashed line and the spin glass the formula is unstable, so there the colours and the dotted line are only rough.");
+        report.note("Below the stability threshold the colours and the dotted line are only rough.");
     }
 }
 
@@ -237,14 +263,15 @@ impl Ferromagnet {
         let x = Axis::linear("mean coupling $J$ = mean × $T$").from(0.0).to(WIDEST);
         let mut figure = Figure::new("The three phases", x, Axis::linear("temperature $T$").from(COLDEST).to(HOTTEST));
         let rows: Vec<Option<Crossing>> = self.rows.iter().map(|row| outcomes.get(row)).collect();
+        let columns = self.grid.couplings().len();
         let cells =
-            |row: &Option<Crossing>| row.as_ref().map_or(vec![f64::NAN; COLUMNS], |row| row.magnetisations.clone());
+            |row: &Option<Crossing>| row.as_ref().map_or(vec![f64::NAN; columns], |row| row.magnetisations.clone());
         figure.heatmap = rows.iter().any(Option::is_some).then(|| Heatmap {
             label: "magnetisation".into(),
             colours: Colours::Range(0.0, 1.0),
-            columns: COLUMNS,
+            columns,
             values: rows.iter().flat_map(cells).collect(),
-            cells: [(0.0, CELL), (COLDEST, CELL)],
+            cells: [(0.0, self.grid.cell), (COLDEST, self.grid.cell)],
         });
         let Some(top) = top.filter(|&top| top > 0.0) else { return figure };
         // All three phases meet where t top = 1 and mean top = 1.
@@ -252,8 +279,8 @@ impl Ferromagnet {
         let line = |of: fn(&Crossing) -> Option<f64>| {
             let points = rows
                 .iter()
-                .enumerate()
-                .filter_map(|(row, crossing)| Some((of(crossing.as_ref()?)?, temperature_of(row))));
+                .zip(self.grid.temperatures())
+                .filter_map(|(crossing, temperature)| Some((of(crossing.as_ref()?)?, temperature)));
             points.chain([meeting]).collect::<Vec<_>>()
         };
         let ModelRecipe { t, signal, .. } = self.watch.model;
@@ -273,10 +300,7 @@ impl Ferromagnet {
                 )
                 .listed(false),
             )
-            .with(
-                Series::new("magnetisation appears", Style::Dotted, Ink::Text, line(|row| row.ordered_from))
-                    .listed(false),
-            )
+            .with(Series::new("magnetisation appears", Style::Dotted, Ink::Text, line(|row| row.ordered_from)))
             .with(Series::new("stability threshold", Style::Dashed, Ink::Red, line(|row| row.stable_from)))
             .with(Series::at("Nishimori's line", Style::Dashed, Ink::Purple, &spaced(0.4, WIDEST, 41), &|coupling| {
                 1.0 / coupling

@@ -78,10 +78,10 @@ fn value_label(parameter: &Control, value: &str) -> String {
     format!("{} = {}", symbol(parameter), value.replace('-', "−"))
 }
 
-/// The mathematics in a parameter's label, or else all of it.
+/// The symbol that ends a parameter's label, or else all of the label. In "mean of W", W is not the parameter's own.
 pub fn symbol(parameter: &Control) -> &'static str {
     let label = parameter.declaration.label;
-    &label[label.find('$').unwrap_or(0)..]
+    &label[label.find('$').filter(|_| !label.contains(" of $")).unwrap_or(0)..]
 }
 
 impl Comparison {

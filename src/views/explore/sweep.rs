@@ -16,7 +16,7 @@ use crate::theory::claim::{Claim, Regime};
 use crate::views::averages::with_error;
 use crate::views::findings::trusted;
 use crate::views::view::View;
-use crate::views::{Report, Value};
+use crate::views::{Report, Tone, Value};
 
 const INKS: [Ink; MOST_CURVES] = [Ink::Blue, Ink::Red, Ink::Green, Ink::Purple, Ink::Orange, Ink::Text];
 /// A sweep that takes longer than this says how long.
@@ -30,6 +30,8 @@ pub struct SweepView {
     symbol: &'static str,
     details: Details,
     seconds: f64,
+    /// Whether AMP is asked to recover a pattern from a start that tells it nothing.
+    lacks_hint: bool,
 }
 
 impl View for SweepView {
@@ -39,9 +41,12 @@ impl View for SweepView {
     type Settings = Settings;
 
     fn plan(Settings { measures, curves, x, symbol, details }: Settings, tasks: &mut Tasks) -> Result<Self> {
+        let mut signals = curves.iter().flat_map(|curve| &curve.points).map(|point| point.model.signal);
+        let lacks_hint = measures.iter().any(|measure| measure.uses("planted"))
+            && signals.any(|signal| signal.planted && signal.hint == 0.0);
         let (labels, curves) = curves.into_iter().map(|curve| (curve.label, curve.points)).unzip();
         let sweep = Sweep::plan(Design { curves, measures, seed: details.seed, sweeps: details.sweeps }, tasks)?;
-        Ok(Self { sweep, labels, x, symbol, details, seconds: tasks.cost().seconds })
+        Ok(Self { sweep, labels, x, symbol, details, seconds: tasks.cost().seconds, lacks_hint })
     }
 
     fn report(&self, outcomes: Outcomes, report: &mut Report) {
@@ -90,6 +95,13 @@ impl View for SweepView {
                 plain_error(error)
             ));
             report.number("failures", failures.len() as f64);
+        }
+        if self.lacks_hint {
+            report.verdict(
+                Tone::Bad,
+                "no hint, so no recovery",
+                "Without a hint AMP has nothing to start from. A hint of 0.01 is enough.",
+            );
         }
         self.offer_more(report);
     }

@@ -142,6 +142,7 @@ impl FreeEnergyView {
             (Regime::Stable, _) if standing.is_proved() => "The paper proves nothing past $t C_{row}$ = log 2. But for this profile Parisi's formula is a theorem, and here it gives the same value.",
             (Regime::Stable, _) => "The formula is stable here, but the paper proves nothing past $t C_{row}$ = log 2.",
             (Regime::Sparse, _) => "The formula is a limit of many neighbours. With this few, the true free energy can be visibly lower.",
+            (Regime::Unstable, _) if best.is_none() => "Past the stability threshold, Theorem 2's formula is not the free energy.",
             (Regime::Unstable, _) => "Past the stability threshold, Theorem 2's formula is not the free energy. Parisi's takes over, as the chapter “Beyond the paper” explains.",
             (Regime::Given, _) => "The curve is the formula for a random $W$ of these variances. It says nothing about the given couplings.",
         });

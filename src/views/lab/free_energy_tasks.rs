@@ -56,7 +56,8 @@ impl Task for Here {
         let mut fixed_point = FixedPoint::find(&model).await?;
         let point = Point::of(&model, &fixed_point).await?;
         let stability = fixed_point.stability(model.profile(), TOLERANCE).await;
-        Ok(Solved { point, stability, claim: Claim::knowing(&model, stability), standing: Standing::at_any_t(&model) })
+        let claim = Claim { has_rivals: fixed_point.has_rivals, ..Claim::knowing(&model, stability) };
+        Ok(Solved { point, stability, claim, standing: Standing::at_any_t(&model) })
     }
 }
 

@@ -241,6 +241,22 @@ test("the Lab shows the ground state of fixed couplings, and Share saves its spi
   await page.getByRole("button", { name: "ground state", exact: true }).click();
   expect(readFileSync(await (await saving).path(), "utf8")).toContain("0,1,true,ann\n1,-1,true,bob\n2,1,true,cy");
   await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Share", exact: true }).click();
+  const link = await page.locator("#share-link").inputValue();
+  await page.keyboard.press("Escape");
   await page.locator("#model").getByRole("button", { name: "SK" }).click();
   await expect(card).toHaveCount(0);
+  await page.goto(link);
+  await expect(card.locator("glass-lab")).toContainText("exact ground state");
+});
+
+test("an instance sets a mean aside, and gives Explore its profile back once it is put away", async ({ page }) => {
+  await page.goto(`${APP}#view=amp&mean=1&sweep.profile=formula&sweep.formula=x*y&sweep.n=16&sweep.h=0.3`);
+  await pick(page, "two.qubo", "p qubo 0 2 1 1\n0 0 -1\n0 1 3\n");
+  await expect(view(page, "sweep")).toHaveAttribute("profile", "couplings");
+  await expect(page.locator('#lab glass-lab[state="done"]')).toHaveCount(5);
+  await page.locator("#model").getByRole("button", { name: "SK" }).click();
+  for (const [name, value] of Object.entries({ profile: "formula", formula: "x*y", n: "16", h: "0.3" })) {
+    await expect(view(page, "sweep")).toHaveAttribute(name, value);
+  }
 });

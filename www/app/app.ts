@@ -1,14 +1,7 @@
 // Ties the page to its state: which chapter shows, each view's attributes, and the address bar.
 
 import { formatLink, isShared, parseLink, type State } from "#wasm";
-import {
-  applyChanges,
-  type Changes,
-  noProfile,
-  parametersOf,
-  replacing,
-  setParameters,
-} from "../element/attributes.ts";
+import { applyChanges, type Changes, parametersOf, replacing, setParameters } from "../element/attributes.ts";
 import { offerHints } from "../element/hints.ts";
 import type { GlassLab } from "../element/lab.ts";
 import { withoutStaleZoom } from "../element/zoom.ts";
@@ -21,7 +14,7 @@ import { keepNewFiles, restoreFiles } from "./kept-files.ts";
 import { LabTabs } from "./lab-tabs.ts";
 import { Loader } from "./loader.ts";
 import { ModelPanel } from "./model-panel.ts";
-import { matrixIn } from "./own-matrix.ts";
+import { Loans, matrixIn } from "./own-matrix.ts";
 import { part, parts } from "./parts.ts";
 import { openShare } from "./share.ts";
 
@@ -37,10 +30,10 @@ export class App {
   readonly #address = new AddressBar((link, scrollY) => this.#open(link, scrollY));
   readonly #tabs = new LabTabs((view) => this.#goTo(nameOf(view)));
   readonly #panel = new ModelPanel(this.#view("free-energy"), (changes) => this.#changeModel(changes));
+  readonly #loans = new Loans();
   readonly #loader = new Loader((profile) => {
     this.#changeModel(profile);
-    applyChanges(this.#view("amp-vs-truth"), profile);
-    applyChanges(this.#view("sweep"), profile);
+    for (const name of ["amp-vs-truth", "sweep"]) this.#loans.lend(this.#view(name), profile);
     this.#record(Object.keys(profile).join());
   });
   readonly #instance = new InstanceCard(
@@ -210,7 +203,7 @@ export class App {
     // A matrix that is put away in the Lab is put away wherever it was copied.
     if (matrix !== "" && matrixIn(parametersOf(witness)) !== matrix) {
       const copies = this.#views.filter((view) => matrixIn(parametersOf(view)) === matrix);
-      for (const view of copies) applyChanges(view, { ...noProfile(), profile: null });
+      for (const view of copies) this.#loans.recall(view);
     }
     this.#followModel(Object.keys(changes).length > 0);
     this.#record(names.join());

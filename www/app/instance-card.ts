@@ -32,9 +32,11 @@ export class InstanceCard {
       this.#card.remove();
       return;
     }
-    const conditions = about(MODEL_VIEW, model).controls.filter(({ attribute }) => ["t", "h"].includes(attribute));
-    const defaults = Object.fromEntries(conditions.map(({ attribute, value }) => [attribute, value]));
-    const changes = replacing(this.view, { ...defaults, ...model, ...only(parametersOf(ownCard), false) });
+    // The view has defaults of its own for t and h, and no signal, whose defaults a link spells out.
+    const usual = (name: string) => about(MODEL_VIEW, {}).controls.find(({ attribute }) => attribute === name)?.value;
+    for (const name of ["t", "h"]) model[name] ??= usual(name) ?? "";
+    for (const name of ["mean", "planted", "hint"]) if (model[name] === usual(name)) delete model[name];
+    const changes = replacing(this.view, { ...model, ...only(parametersOf(ownCard), false) });
     if (isAsked) this.view.setByHand(changes);
     else applyChanges(this.view, changes);
     if (!this.#card.isConnected) this.#place();

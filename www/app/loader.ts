@@ -25,15 +25,25 @@ const VARIANCES: Use = {
   meaning: "It opened normalised, with the diagonal dropped.",
   attributes: { profile: "matrix", normalise: "true" },
 };
+/** Fixed couplings have no mean. */
+const NO_SIGNAL = { mean: null, planted: null, hint: null };
 const COUPLINGS: Use = {
   name: "couplings",
   meaning: "It opened normalised, with a positive value favouring equal spins.",
-  attributes: { profile: "couplings", normalise: "true" },
+  attributes: { profile: "couplings", normalise: "true", ...NO_SIGNAL },
 };
 const INSTANCE: Use = {
   name: "an Ising instance",
   meaning: "It opened with its own scale and fields, and with a positive value favouring opposite spins.",
-  attributes: { profile: "couplings", flip: "true", "local-fields": "true", t: "1", h: "0", fields: null },
+  attributes: {
+    profile: "couplings",
+    flip: "true",
+    "local-fields": "true",
+    t: "1",
+    h: "0",
+    fields: null,
+    ...NO_SIGNAL,
+  },
 };
 
 /** The likeliest comes first. */

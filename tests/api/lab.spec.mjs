@@ -167,7 +167,7 @@ test("close rejects what is under way and what follows", async () => {
   for (const { name } of lab.views()) await expect(lab.run(name)).rejects.toThrow("the lab is closed");
 });
 
-test("every view runs with its defaults, alike on one worker, on three and from its link", async () => {
+test("every view runs with its listed defaults, alike on one worker, on three and from its link", async () => {
   const three = await createLab({ workers: 3 });
   expect(lab.views().map((view) => view.name)).toEqual(
     expect.arrayContaining(["profile", "fixed-point", "free-energy", "amp"]),
@@ -176,21 +176,26 @@ test("every view runs with its defaults, alike on one worker, on three and from 
     const defaults = parameters
       .filter((each) => "default" in each && each.kind !== "profile")
       .map((each) => [each.name, each.default]);
-    const report = await lab.run(name);
+    // Fewer samples take the same paths in less time.
+    const fewer = defaults.filter(([name, value]) => name === "samples" && value > 40).map(([name]) => [name, 40]);
+    const report = await lab.run(name, Object.fromEntries([...defaults, ...fewer]));
     expect(report.figures.length).toBeGreaterThan(0);
     for (const { svg, csv } of report.figures) {
       expect(svg).toMatch(/^<svg .*<text .*<\/svg>\n$/s);
       expect(csv).toMatch(/^series,.+\n.+\n/);
     }
-    expect(await three.run(name, Object.fromEntries(defaults))).toEqual(report);
+    expect(await three.run(name, Object.fromEntries(fewer))).toEqual(report);
     expect(await three.open(report.link)).toEqual(report);
   }
   three.close();
 });
 
 test("a band of a million sites runs in under 300 MB", async () => {
-  const { m } = await lab.amp({ profile: { kind: "band", n: 1e6, halfWidth: 32 }, t: 0.5, h: 0.3 });
-  expect(m.length).toBe(1e6);
+  const model = { profile: { kind: "band", n: 1e6, halfWidth: 32 }, t: 0.5, h: 0.3 };
+  expect((await lab.amp(model)).m.length).toBe(1e6);
+  expect(lab.peakMemory()).toBeLessThan(64e6);
+  // With a mean it is not cut into stretches, and all of W is held at once.
+  expect((await lab.amp({ ...model, mean: 0.5 })).m.length).toBe(1e6);
   expect(lab.peakMemory()).toBeGreaterThan(128e6);
   expect(lab.peakMemory()).toBeLessThan(300e6);
 });

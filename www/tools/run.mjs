@@ -1,4 +1,4 @@
-// The npm scripts: `node www/tools/run.mjs start | build | test | wheel | bench | hosts | references`.
+// The npm scripts: `node www/tools/run.mjs install | start | build | test | wheel | bench | hosts | references`.
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
@@ -28,7 +28,7 @@ async function test() {
   if (status !== 0) fail("the Rust checks failed; their output is above");
 }
 
-await (command === "test" ? test() : build());
+if (command !== "install") await (command === "test" ? test() : build());
 
 if (command === "start") await serve();
 if (command === "wheel") wheel();

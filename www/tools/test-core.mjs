@@ -6,9 +6,10 @@ import { run, TARGET } from "./shell.mjs";
 // A page that waits for a core may time out, and a compiler cannot.
 setPriority(10);
 
-// Equal bits are promised on every platform, so the same suite runs in WebAssembly and natively.
-for (const target of [["--target", TARGET], []]) {
-  run("cargo", "clippy", "--quiet", "--locked", "--all-targets", ...target, "--", "--deny", "warnings");
-  run("cargo", "test", "--quiet", "--locked", ...target, "--test", "core");
-}
-run("cargo", "test", "--quiet", "--locked", "--doc");
+run("cargo", "clippy", "--locked", "--all-targets", "--target", TARGET, "--", "--deny", "warnings");
+run("cargo", "test", "--locked", "--target", TARGET, "--test", "core");
+
+// Equal bits are promised on every platform, so the tests that pin them run natively too, and so do the examples.
+const natively = ["test", "--locked", "--profile", "unoptimised"];
+run("cargo", ...natively, "--test", "core", "--", "never_change", "links::");
+run("cargo", ...natively, "--doc");

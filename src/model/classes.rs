@@ -32,6 +32,8 @@ pub struct Classes<'a> {
     pub product: Product<'a>,
     /// The same to f32's accuracy, where that is faster.
     pub rough_product: Option<Product<'a>>,
+    /// Whether that saves much, and sums few enough terms to be within about 1 part in 10^6.
+    pub prefers_rough: bool,
     /// Whether a product's rounding errors scale with its largest entry, as those of a transform or of a difference
     /// of sums do, and not with each entry itself.
     pub spreads_rounding: bool,
@@ -50,6 +52,7 @@ impl<'a> Classes<'a> {
             cost: 20,
             product,
             rough_product: None,
+            prefers_rough: false,
             spreads_rounding: false,
             line: None,
         }
@@ -69,6 +72,7 @@ impl<'a> Classes<'a> {
             cost,
             product,
             rough_product: None,
+            prefers_rough: false,
             spreads_rounding: true,
             line: None,
         }
@@ -93,6 +97,11 @@ impl<'a> Classes<'a> {
     pub fn multiply(&mut self, scale: f64, v: &[f64], out: &mut [f64]) {
         (self.product)(v, out);
         out.iter_mut().for_each(|value| *value *= scale);
+    }
+
+    /// out = S v, for one who needs no more than six digits.
+    pub fn multiply_quickly(&mut self, v: &[f64], out: &mut [f64]) {
+        self.rough_product.as_mut().filter(|_| self.prefers_rough).unwrap_or(&mut self.product)(v, out);
     }
 
     /// The mean over sites of a quantity given by class.
@@ -154,7 +163,7 @@ pub struct Sandwich<'a, 'b> {
 impl Operator for Sandwich<'_, '_> {
     fn multiply(&mut self, x: &[f64], y: &mut [f64]) {
         self.scaled.iter_mut().zip(x.iter().zip(&self.right)).for_each(|(out, (x, right))| *out = x * right);
-        (self.classes.product)(&self.scaled, y);
+        self.classes.multiply_quickly(&self.scaled, y);
         y.iter_mut().zip(&self.left).for_each(|(y, left)| *y *= left);
     }
 

@@ -6,6 +6,8 @@ use glasslab::model::couplings::Couplings;
 use glasslab::numeric::convolution::Convolution;
 use glasslab::numeric::kernels::{elementary, padded, precise, variates};
 use glasslab::numeric::random::Key;
+use glasslab::theory::mean_field::MeanField;
+use glasslab::theory::state_evolution::StateEvolution;
 use glasslab::{Disorder, finish};
 use wasm_bindgen_test::wasm_bindgen_test;
 use wide::{f32x8, f32x16, f64x4, u32x16};
@@ -144,4 +146,24 @@ fn a_hub_s_sum_keeps_its_digits() {
     let (model, mut y) = (model(&finish(glasslab::Profile::given(star)).unwrap(), 1.0, 0.0), vec![0.0; padded(n)]);
     finish(finish(Couplings::of(model.sample(Disorder::new(1, 0)))).unwrap().multiply(&vec![1.0; padded(n)], &mut y));
     assert_close(y[n - 1].into(), 0.1 * (n - 1) as f64, 0.004);
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_large_graph_s_rough_products_keep_the_theory_s_digits() {
+    // Each site has the 96 neighbours at multiples of 331 around a ring, so the scalar theory is exact.
+    let n = 1 << 15;
+    let pairs = (0..n).flat_map(|i| (1..=48).map(move |k| (i, (i + 331 * k) % n, 1.0 / 96.0)));
+    let profile = finish(glasslab::Profile::matrix(glasslab::Matrix::from_entries(n, pairs), false)).unwrap();
+    assert!(profile.classes(1).prefers_rough);
+    assert_close(solved(&profile, 0.8, 0.3).1.stability, solved(&ring(9, 2), 0.8, 0.3).1.stability, 2e-6);
+    for (t, h) in [(0.8, 0.3), (4.0, 1e-25)] {
+        let model = model(&profile, t, h);
+        let mut rough = StateEvolution::new(finish(MeanField::of(&model, 1)).unwrap(), 3e-8);
+        let mut scalar = StateEvolution::new(MeanField::doubly_stochastic(t, h), 0.0);
+        for _ in 0..6 {
+            finish(rough.advance());
+            finish(scalar.advance());
+            assert!(rough.q.iter().all(|q| (q / scalar.q[0] - 1.0).abs() < 3e-6));
+        }
+    }
 }

@@ -120,6 +120,7 @@ impl Band {
             cost: (edge + w) * w.min(100) / 3 + 50,
             product,
             rough_product: None,
+            prefers_rough: false,
             spreads_rounding: false,
             line: Line::of_band(&self.psi, edge),
         }

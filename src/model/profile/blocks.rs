@@ -178,6 +178,7 @@ impl Structure for Blocks {
             cost,
             product,
             rough_product: None,
+            prefers_rough: false,
             spreads_rounding: false,
             line: None,
         }

@@ -12,6 +12,11 @@ use crate::model::matrix::Matrix;
 use crate::numeric::kernels::sparse::Pattern;
 use crate::numeric::sums::{dot, largest};
 
+/// With this many sites, a product's vectors outgrow the cache, and halving them saves a third of its time.
+const FEWEST_SITES_FOR_F32: usize = 1 << 15;
+/// A longer sum in f32 could lose too much of the stability number's tolerance.
+const LARGEST_DEGREE_FOR_F32: usize = 100;
+
 /// How to take given couplings.
 #[derive(Clone, Debug, Default)]
 pub struct Given {
@@ -31,6 +36,7 @@ pub struct Graph {
     pub local_fields: Vec<f64>,
     pub divisor: f64,
     row_sums: Vec<f64>,
+    largest_degree: usize,
 }
 
 impl Graph {
@@ -74,18 +80,21 @@ impl Graph {
                 "give row {i} of S a sum past the limit of {LARGEST_ROW_SUM:e}; set normalise, or scale the values down"
             );
         }
-        Ok(Self { pattern, variances, given, local_fields: Vec::new(), divisor: 1.0, row_sums })
+        let mut degrees: Vec<u32> = (0..pattern.n()).map(|i| pattern.row(i).len() as u32).collect();
+        for &col in pattern.cols() {
+            degrees[col as usize] += 1;
+        }
+        let largest_degree = degrees.into_iter().max().unwrap_or(0) as usize;
+        Ok(Self { pattern, variances, given, local_fields: Vec::new(), divisor: 1.0, row_sums, largest_degree })
     }
 
     pub fn census(&self) -> Census {
-        let mut degrees: Vec<usize> = (0..self.pattern.n()).map(|i| self.pattern.row(i).len()).collect();
-        self.pattern.cols().iter().for_each(|&col| degrees[col as usize] += 1);
         Census {
             pairs: self.variances.len() as u64,
             smallest_row_sum: self.row_sums.iter().copied().fold(f64::INFINITY, f64::min),
             largest_row_sum: largest(self.row_sums.iter().copied()),
             largest_entry: largest(self.variances.iter().copied()),
-            largest_degree: degrees.into_iter().max().unwrap_or(0),
+            largest_degree: self.largest_degree,
             sum_of_squares: 2.0 * dot([&self.variances, &self.variances]),
         }
     }
@@ -100,6 +109,7 @@ impl Graph {
             row_sums: self.row_sums.clone(),
             cost: self.variances.len() + 5 * n,
             product: Box::new(move |v, out| self.pattern.multiply(&self.variances, v, out, &mut pairs)),
+            prefers_rough: n >= FEWEST_SITES_FOR_F32 && self.largest_degree <= LARGEST_DEGREE_FOR_F32,
             spreads_rounding: false,
             line: Line::of_graph(&self.pattern, &self.variances),
             rough_product: Some(Box::new(move |v, out| {

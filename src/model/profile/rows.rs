@@ -32,7 +32,7 @@ pub async fn into_rows(matrix: Matrix) -> Result<(Pattern, Vec<f64>)> {
     (1..starts.len()).for_each(|window| starts[window] += starts[window - 1]);
     let by_window = if is_sorted { None } else { Some(partition(&rows, &cols, &values, shift, starts.clone()).await?) };
 
-    let mut filling = Filling { stored: Vec::new(), last_row_of: vec![u32::MAX; n], kept: 0 };
+    let mut filling = Filling { stored: Vec::new(), last_row_of: vec![u32::MAX; n], sorted: Vec::new(), kept: 0 };
     for (window, bounds) in starts.windows(2).enumerate() {
         let range = bounds[0]..bounds[1];
         let copy: Vec<Entry>;
@@ -70,6 +70,8 @@ struct Filling {
     stored: Vec<(u32, u32)>,
     /// The last row in which each column was seen.
     last_row_of: Vec<u32>,
+    /// Room for the positions of a window's entries, in the order in which they are stored.
+    sorted: Vec<u32>,
     /// The number of entries in place.
     kept: usize,
 }
@@ -85,44 +87,42 @@ impl Filling {
         cols: &mut [u32],
         values: &mut [f64],
     ) -> Result<()> {
-        let (mut places, mut has_zeros) = (vec![0; height], false);
-        for &(row, _, value) in entries {
+        let mut places = vec![0; height];
+        for &(row, ..) in entries {
             places[(row - first) as usize] += 1;
-            has_zeros |= value == 0.0;
         }
         let order = by_length(&places, first);
-        let mut start = self.kept as u32;
+        let mut start = 0;
         for &(length, row) in &order {
-            (places[(row - first) as usize], start) = (start, start + length);
+            places[(row - first) as usize] = start;
+            start += length;
         }
-        for &(row, col, value) in entries {
+        // Only positions are scattered, since they stay in the cache. The entries then go out in one stream.
+        self.sorted.resize(entries.len(), 0);
+        let sorted = &mut self.sorted[..];
+        for (position, &(row, ..)) in entries.iter().enumerate() {
             let place = &mut places[(row - first) as usize];
-            (cols[*place as usize], values[*place as usize]) = (col, value);
+            sorted[*place as usize] = position as u32;
             *place += 1;
         }
+        let mut rest = &*sorted;
         let mut kept = self.kept;
+        let last_row_of = &mut self.last_row_of[..];
         for (length, row) in order {
-            let (end, first_kept) = (places[(row - first) as usize] as usize, kept);
-            let own = end - length as usize..end;
-            if let Some(k) = cols[own.clone()]
-                .iter()
-                .position(|&col| std::mem::replace(&mut self.last_row_of[col as usize], row) == row)
-            {
-                let (col, value) = (cols[own.start + k], values[own.start + k]);
-                return Err(repeated(
-                    row,
-                    col,
-                    own.into_iter().find(|&k| cols[k] == col).map_or(0.0, |k| values[k]),
-                    value,
-                ));
-            }
-            if has_zeros {
-                for k in own {
-                    (cols[kept], values[kept]) = (cols[k], values[k]);
-                    kept += usize::from(values[k] != 0.0);
+            let own;
+            (own, rest) = rest.split_at(length as usize);
+            let first_kept = kept;
+            for &position in own {
+                let (_, col, value) = entries[position as usize];
+                if std::mem::replace(&mut last_row_of[col as usize], row) == row {
+                    let earlier = own.iter().map(|&k| entries[k as usize]).find(|entry| entry.1 == col);
+                    return Err(repeated(row, col, earlier.map_or(0.0, |entry| entry.2), value));
                 }
-            } else {
-                kept = end;
+                if value != 0.0 {
+                    cols[kept] = col;
+                    values[kept] = value;
+                    kept += 1;
+                }
             }
             self.stored.push((row, (kept - first_kept) as u32));
         }

@@ -60,10 +60,10 @@ impl Search {
         Cost { seconds: 1e-9 * nanoseconds, bytes: 60.0 * pairs as f64 + 300.0 * n as f64 }
     }
 
-    /// Enough for many workers, but none so short that it anneals badly.
+    /// Enough for many workers, but none so short that it anneals badly. An even number shares out better.
     pub fn islands(self, size: Size) -> usize {
         let sweeps = self.sweeps(size.n, size.pairs);
-        (sweeps / 2000.0).clamp(2.0, 8.0).max(sweeps / 50_000.0).min(32.0) as usize
+        (sweeps / 2000.0).clamp(2.0, 8.0).max(sweeps / 50_000.0).min(32.0) as usize / 2 * 2
     }
 
     /// A ground state, if one is cheap to prove.

@@ -160,10 +160,11 @@ fn a_large_graph_s_rough_products_keep_the_theory_s_digits() {
         let model = model(&profile, t, h);
         let mut rough = StateEvolution::new(finish(MeanField::of(&model, 1)).unwrap(), 3e-8);
         let mut scalar = StateEvolution::new(MeanField::doubly_stochastic(t, h), 0.0);
-        for _ in 0..6 {
+        for step in 1..=6 {
             finish(rough.advance());
             finish(scalar.advance());
-            assert!(rough.q.iter().all(|q| (q / scalar.q[0] - 1.0).abs() < 3e-6));
+            // While q grows, each step hands on the errors of the products before it.
+            assert!(rough.q.iter().all(|q| (q / scalar.q[0] - 1.0).abs() < 1e-6 * f64::from(step)));
         }
     }
 }

@@ -10,12 +10,14 @@ use super::ROUNDING;
 use super::annealing::LogZ;
 use super::component::Stages;
 use super::tally::BINDING_LOOKS;
-use crate::numeric::statistics::Estimate;
+use crate::numeric::statistics::{Estimate, mean};
 use crate::numeric::sums::{largest, sum};
 
 const LARGEST_R: f64 = 1.1;
-/// Ladders that forget their start slowly are all off the same way, so it is not enough that they roughly agree.
-const LARGEST_LADDER_R: f64 = 1.02;
+/// A model relaxes slowly if annealing it both ways leaves log Z in a wider bracket than this. Its ladders are then all
+/// off the same way while they forget their start, so they must agree more closely.
+const WIDE_BRACKET: f64 = 10.0;
+const LARGEST_SLOW_R: f64 = 1.02;
 /// A site's binding is the mean of s_i (W s)_i. SK and the mean-field ferromagnet both freeze at about 1. Past
 /// these values, on average or at any one site, plain chains can all miss the same valley and still agree.
 const STRONG_MEAN_BINDING: f64 = 1.0;
@@ -157,9 +159,10 @@ impl Totals {
                 && self.agrees(&self.bindings[site], LARGEST_R, ROUNDING * self.strengths[site])
         };
         let is_measurable = self.stages.half_measurement >= SHORTEST_HALF && self.strongest() <= STRONGEST;
+        let is_slow = mean(&self.reverse).value - mean(&self.forward).value > WIDE_BRACKET;
+        let largest_r = if is_slow { LARGEST_SLOW_R } else { LARGEST_R };
         // A domain wall that wanders shows at no one site, but it does in the ladder's weight, whose rounding adds up.
-        let ladders_agree =
-            self.agrees(&self.ladder_weights, LARGEST_LADDER_R, 10.0 * ROUNDING * self.whole_strength());
+        let ladders_agree = self.agrees(&self.ladder_weights, largest_r, 10.0 * ROUNDING * self.whole_strength());
         is_measurable && self.has_crossed && ladders_agree && (0..self.sites.len()).all(agree_at)
     }
 

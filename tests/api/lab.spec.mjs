@@ -177,7 +177,9 @@ test("every view runs with its listed defaults, alike on one worker, on three an
       .filter((each) => "default" in each && each.kind !== "profile")
       .map((each) => [each.name, each.default]);
     // Fewer samples take the same paths in less time.
-    const fewer = defaults.filter(([name, value]) => name === "samples" && value > 40).map(([name]) => [name, 40]);
+    const fewer = parameters
+      .filter((each) => each.name === "samples" && each.default > 40)
+      .map((each) => [each.name, Math.max(40, each.min)]);
     const report = await lab.run(name, Object.fromEntries([...defaults, ...fewer]));
     expect(report.figures.length).toBeGreaterThan(0);
     for (const { svg, csv } of report.figures) {

@@ -71,6 +71,12 @@ export function layout(scene: Scene): TemplateResult {
   `;
 }
 
+/** If the notes shrank while their panel is scrolled, it would scroll back, and move a control from under the finger. */
+export function keepRoomOfNotes(root: ParentNode): void {
+  const notes = root.querySelector<HTMLElement>(".aside");
+  if (notes) notes.style.minHeight = notes.parentElement?.scrollTop ? `${notes.offsetHeight}px` : "";
+}
+
 function figures({ element, picture, isOld, painter }: Scene, isDark: boolean): Figure[] {
   if (!picture) return [];
   const { presentation, text: report, request } = picture;

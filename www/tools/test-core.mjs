@@ -11,5 +11,5 @@ run("cargo", "test", "--locked", "--target", TARGET, "--test", "core");
 
 // Equal bits are promised on every platform, so the tests that pin them run natively too, and so do the examples.
 const natively = ["test", "--locked", "--profile", "unoptimised"];
-run("cargo", ...natively, "--test", "core", "--", "never_change", "links::");
+run("cargo", ...natively, "--test", "core", "--", "samples_never_change", "stored_links");
 run("cargo", ...natively, "--doc");

@@ -42,7 +42,7 @@ impl View for SweepView {
 
     fn plan(Settings { measures, curves, x, symbol, details }: Settings, tasks: &mut Tasks) -> Result<Self> {
         let mut signals = curves.iter().flat_map(|curve| &curve.points).map(|point| point.model.signal);
-        let lacks_hint = measures.iter().any(|measure| measure.uses("planted"))
+        let lacks_hint = measures.iter().any(|measure| measure.name == "recovery")
             && signals.any(|signal| signal.planted && signal.hint == 0.0);
         let (labels, curves) = curves.into_iter().map(|curve| (curve.label, curve.points)).unzip();
         let sweep = Sweep::plan(Design { curves, measures, seed: details.seed, sweeps: details.sweeps }, tasks)?;
@@ -99,8 +99,8 @@ impl View for SweepView {
         if self.lacks_hint {
             report.verdict(
                 Tone::Bad,
-                "no hint, so no recovery",
-                "Without a hint AMP has nothing to start from. A hint of 0.01 is enough.",
+                "AMP has no hint",
+                "Without a hint nothing tells the pattern from its opposite, so on average AMP recovers none of it. A hint of 0.01 is enough.",
             );
         }
         self.offer_more(report);

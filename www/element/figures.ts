@@ -59,7 +59,9 @@ export class GlassFigures extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    if (!this.box || changed.has("isPrinting")) this.#measure();
+    // Measuring forces a layout. A hidden view never gets a box, and would do so at each move of a slider.
+    const needsBox = !this.box && (!this.hasUpdated || this.figures.length > 0);
+    if (needsBox || changed.has("isPrinting")) this.#measure();
   }
 
   protected override render(): unknown {

@@ -30,18 +30,28 @@ function instrument() {
   };
 }
 
-export async function timePage(browser) {
+async function openLab(browser) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 1000 } });
   await page.addInitScript(instrument);
   // A new page keeps the browser's other processes busy for a while.
   await page.waitForTimeout(2000);
   await page.goto(pathToFileURL("dist/index.html").href);
-  const first = await page.evaluate(() => window.firstPicture);
+  return { page, first: await page.evaluate(() => window.firstPicture) };
+}
+
+export async function timePage(browser) {
+  const firsts = [];
+  for (let load = 0; load < 4; load++) {
+    const { page, first } = await openLab(browser);
+    firsts.push(first.toFixed(0));
+    await page.close();
+  }
+  const { page, first } = await openLab(browser);
   await page.waitForTimeout(2000);
   const longest = () => page.evaluate(() => [window.longestTask, Object.assign(window, { longestTask: 0 })][0]);
   const tasks = async () => `longest main-thread task ${(await longest()) || "under 50"} ms`;
   const change = (...args) => page.evaluate((args) => window.change(...args), args);
-  console.log(`First picture: ${first.toFixed(0)} ms; ${await tasks()}`);
+  console.log(`First picture, in five fresh pages: ${firsts.join(", ")}, ${first.toFixed(0)} ms; ${await tasks()}`);
 
   for (const name of ["t", "h"]) {
     const times = [];

@@ -48,7 +48,6 @@ export function layout(scene: Scene): TemplateResult {
     bare: element.getAttribute("controls")?.trim() === "",
     several: expected > 1,
     "two-rows": expected > 2,
-    working: session.phase.name === "running",
   }).flatMap(([name, isOn]) => (isOn ? [name] : []));
   const sizes = `--paper: ${surroundings.paper}; ${height ? `--glass-height: ${height}px` : ""}`;
   const buttons = html`<div class="offers">${live?.render()}${offers.map((each) => offer(scene, each))}</div>`;

@@ -29,55 +29,54 @@ pub async fn best(model: &Model, depth: usize) -> Result<FixedPoint<'_>> {
     {
         return Ok(point);
     }
+    let mut found = Vec::new();
+    for &start in starts(model) {
+        let sites = MeanField::with_signal(model, depth).await?;
+        let spread = sites.classes.row_sums.iter().map(|sum| start * sum).collect();
+        let Some(point) = settle(sites, spread, MOST_STEPS).await else {
+            let mean = model.signal().mean;
+            refuse!(
+                "mean",
+                "is {mean}, where the fixed point did not settle in {MOST_STEPS} steps; change it slightly"
+            );
+        };
+        found.push(point);
+    }
+    if !matches!(&found[..], [one, other] if are_distinct(one, other)) {
+        return Ok(found.swap_remove(0));
+    }
+    if !model.signal().planted {
+        found.extend(following_fields(MeanField::with_signal(model, depth).await?).await);
+    }
     let mut best: Option<(f64, FixedPoint)> = None;
-    let mut has_rivals = false;
-    let starts = starts(model);
-    for (tried, &start) in starts.iter().enumerate() {
-        // Where two extreme starts meet, those between them meet there too.
-        if tried == 2 && !has_rivals {
-            break;
-        }
-        let point = settle(MeanField::with_signal(model, depth).await?, start).await?;
-        let free_energy = if starts.len() > 1 { point.free_energy().await } else { 0.0 };
-        if let Some((_, other)) = &best {
-            let pulls = point.sites.fields.pulls().iter().zip(other.sites.fields.pulls());
-            has_rivals |= largest(pulls.map(|(a, b)| (a - b).abs())) > DISTINCT;
-        }
+    for point in found {
+        let free_energy = point.free_energy().await;
         if best.as_ref().is_none_or(|(top, _)| free_energy > top + 1e-13) {
             best = Some((free_energy, point));
         }
     }
-    Ok(FixedPoint { has_rivals, ..best.expect("there is a start").1 })
+    Ok(FixedPoint { has_rivals: true, ..best.expect("there is a start").1 })
 }
 
-#[derive(Clone, Copy)]
-enum Start {
-    /// The same M at every site.
-    Even(f64),
-    /// Each neighbourhood follows the sum of its own fields, so that loosely tied parts can point different ways.
-    Local,
+fn are_distinct(one: &FixedPoint, other: &FixedPoint) -> bool {
+    let pulls = one.sites.fields.pulls().iter().zip(other.sites.fields.pulls());
+    largest(pulls.map(|(a, b)| (a - b).abs())) > DISTINCT
 }
 
-impl Start {
-    /// S M.
-    fn spread(self, MeanField { classes, fields, .. }: &mut MeanField) -> Vec<f64> {
-        let mut spread = classes.row_sums.clone();
-        match self {
-            Self::Even(m) => spread.iter_mut().for_each(|sum| *sum *= m),
-            Self::Local => {
-                let own: Vec<f64> = (0..classes.count()).map(|class| fields.h(class)).collect();
-                classes.multiply(1.0, &own, &mut spread);
-                let signs: Vec<f64> = spread.iter().map(|field| field.signum()).collect();
-                classes.multiply(1.0, &signs, &mut spread);
-            }
-        }
-        spread
-    }
+/// Starts each site along the sum of its neighbours' fields, so that loosely tied parts can point different ways. The
+/// walls between them may creep for long, so a large model gets few steps.
+async fn following_fields(mut sites: MeanField<'_>) -> Option<FixedPoint<'_>> {
+    let count = sites.classes.count();
+    let fields: Vec<f64> = (0..count).map(|class| sites.fields.h(class)).collect();
+    let mut spread = vec![0.0; count];
+    sites.classes.multiply(1.0, &fields, &mut spread);
+    let signs: Vec<f64> = spread.iter().map(|field| field.signum()).collect();
+    sites.classes.multiply(1.0, &signs, &mut spread);
+    settle(sites, spread, (1_000_000 / count).clamp(10, MOST_STEPS)).await
 }
 
-/// Where all fields pull one way, so does the best solution.
-fn starts(model: &Model) -> &'static [Start] {
-    use Start::{Even, Local};
+/// The values of M to start from. Where all fields pull one way, so does the best solution.
+fn starts(model: &Model) -> &'static [f64] {
     let signal = model.signal();
     let sites = if model.fields().even().is_some() { 1 } else { model.n() };
     let fields = || (0..sites).map(|site| model.fields().at(site));
@@ -86,12 +85,12 @@ fn starts(model: &Model) -> &'static [Start] {
     };
     let is_weak = signal.mean * model.profile().assumptions().row_sum < 0.5;
     match (has(1.0), has(-1.0)) {
-        (_, false) => &[Even(1.0)],
-        (false, true) => &[Even(-1.0)],
-        _ if is_weak => &[Even(0.0)],
+        (_, false) => &[1.0],
+        (false, true) => &[-1.0],
+        _ if is_weak => &[0.0],
         // The pattern and its opposite differ only by the hint.
-        _ if signal.planted => &[Even(1.0), Even(0.0)],
-        _ => &[Even(1.0), Even(-1.0), Even(0.0), Local],
+        _ if signal.planted => &[1.0, 0.0],
+        _ => &[1.0, -1.0],
     }
 }
 
@@ -169,9 +168,8 @@ impl Operator for Implicit<'_, '_> {
     }
 }
 
-/// Follows the iteration from that M, and Q = 1.
-async fn settle(mut sites: MeanField<'_>, start: Start) -> Result<FixedPoint<'_>> {
-    let spread = start.spread(&mut sites);
+/// Follows the iteration from S M = `spread` and Q = 1.
+async fn settle(mut sites: MeanField<'_>, spread: Vec<f64>, most_steps: usize) -> Option<FixedPoint<'_>> {
     let t = sites.t;
     let count = sites.classes.count();
     let MeanField { classes, fields, .. } = &mut sites;
@@ -184,7 +182,7 @@ async fn settle(mut sites: MeanField<'_>, start: Start) -> Result<FixedPoint<'_>
     // How much more than the residual holds a step back.
     let mut caution = 1.0f64;
     let mut last_error = f64::INFINITY;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..most_steps {
         means.clear();
         fields.visit_means(&q, |_, own| means.push(own)).await;
         let (of_pulls, of_q) = residual.split_at_mut(count);
@@ -194,7 +192,7 @@ async fn settle(mut sites: MeanField<'_>, start: Start) -> Result<FixedPoint<'_>
         let error = largest(residual.iter().map(|r| r.abs())) / scale;
         // Rounding keeps the residual from falling further.
         if error == 0.0 || (error < 1e-14 && error >= last_error) {
-            return Ok(FixedPoint { sites, q, has_rivals: false });
+            return Some(FixedPoint { sites, q, has_rivals: false });
         }
         last_error = error;
 
@@ -219,8 +217,8 @@ async fn settle(mut sites: MeanField<'_>, start: Start) -> Result<FixedPoint<'_>
             q[a] = (q[a] + step[count + a]).max(q[a] / 100.0).min(t * sum);
         }
         if is_newton && largest(step.iter().map(|step| step.abs())) <= LAST_STEP * scale {
-            return Ok(FixedPoint { sites, q, has_rivals: false });
+            return Some(FixedPoint { sites, q, has_rivals: false });
         }
     }
-    refuse!("mean", "is {mean}, where the fixed point did not settle in {MOST_STEPS} steps; change it slightly");
+    None
 }

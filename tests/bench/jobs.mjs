@@ -34,8 +34,8 @@ export async function timeJob(createLab, job, n, k) {
   const model = { profile: profile(), t, h };
   const lab = await createLab({ workers: 1 });
   const times = [];
-  // The first call starts the worker and meets the baseline compiler. Like the peer, the rest count by the best of three.
-  for (let run = 0; run < 4; run++) {
+  // The first call starts the worker and meets the baseline compiler. Like the peer, the rest count by the best of seven.
+  for (let run = 0; run < 8; run++) {
     const start = performance.now();
     await lab[call](model, call === "solve" ? {} : { seed: run });
     times.push(performance.now() - start);

@@ -210,7 +210,7 @@ def stream(size, _k):
 
 def best_ms(run):
     times = []
-    while len(times) < 3 and sum(times) < 5:
+    while len(times) < 7 and sum(times) < 5:
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)

@@ -1,8 +1,14 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "../www/tools/browser.mjs";
 
+const HEAVY = ["api/*.spec.mjs", "browser/chapters.spec.mjs", "browser/endurance.spec.mjs"];
+
 export default defineConfig({
-  testMatch: ["api/*.spec.mjs", "browser/*.spec.mjs"],
+  // The tests that use every core come last, when the Rust checks beside them have ended.
+  projects: [
+    { name: "light", testMatch: "browser/*.spec.mjs", testIgnore: HEAVY },
+    { name: "heavy", testMatch: HEAVY },
+  ],
   outputDir: "../test-results",
   forbidOnly: true,
   reporter: "list",

@@ -13,7 +13,7 @@ import type { GlassFigures } from "./figures.ts";
 import { attributesOf, fileEvents, fileOf, type Stored } from "./files.ts";
 import { offerHints } from "./hints.ts";
 import style from "./lab.css";
-import { keepRoomOfNotes, layout } from "./layout.ts";
+import { holdScroll, layout } from "./layout.ts";
 import { Live } from "./live.ts";
 import { messageOf } from "./notices.ts";
 import { Painter } from "./painter.ts";
@@ -223,7 +223,7 @@ export class GlassLab extends LitElement {
 
   #onAdjust(event: CustomEvent<Changes>): void {
     event.stopPropagation();
-    keepRoomOfNotes(this.renderRoot);
+    holdScroll(this.renderRoot);
     this.#adjust(event.detail);
   }
 

@@ -65,15 +65,17 @@ export function layout(scene: Scene): TemplateResult {
         ${!live && offers.length > 0 ? buttons : nothing}
         <p class="on-paper">${controls.filter((control) => control.value !== "").map(setting)}</p>
         <p class="aside ${old}" part="notes">${explained(notes, view)}</p>
+        <div class="floor"></div>
       </div>
     </div>
   `;
 }
 
-/** If the notes shrank while their panel is scrolled, it would scroll back, and move a control from under the finger. */
-export function keepRoomOfNotes(root: ParentNode): void {
-  const notes = root.querySelector<HTMLElement>(".aside");
-  if (notes) notes.style.minHeight = notes.parentElement?.scrollTop ? `${notes.offsetHeight}px` : "";
+/** If a scrolled panel's contents shrank, it would scroll back, and move a control from under the finger. */
+export function holdScroll(root: ParentNode): void {
+  const side = root.querySelector(".side");
+  const floor = root.querySelector<HTMLElement>(".floor");
+  if (side && floor) floor.style.height = side.scrollTop > 0 ? `${side.scrollTop + side.clientHeight}px` : "";
 }
 
 function figures({ element, picture, isOld, painter }: Scene, isDark: boolean): Figure[] {

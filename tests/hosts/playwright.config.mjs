@@ -2,7 +2,7 @@ import usual from "../playwright.config.mjs";
 
 export default {
   ...usual,
-  testMatch: "*.spec.mjs",
+  projects: [{ testMatch: "*.spec.mjs" }],
   outputDir: "../../test-results/hosts",
   // Installing a host, or building from a git URL, takes minutes.
   timeout: 900_000,

@@ -65,6 +65,10 @@ fn settling_is_good_news_only_where_the_theory_holds() {
     let frozen = report("amp", json!({ "t": 3, "h": 0 }));
     assert_eq!([word(&frozen, "status"), word(&frozen, "regime")], ["settled", "unstable"]);
     assert!(frozen.readouts.iter().all(|readout| readout.tone != Tone::Good));
+    let torn = json!({ "profile": { "kind": "sk", "n": 30 }, "t": 0.1, "h": 0.2, "mean": 4, "fields": "-3.2*(x<0.1)" });
+    let torn = report("amp", torn);
+    assert_eq!([word(&torn, "status"), word(&torn, "regime")], ["settled", "stable"]);
+    assert!(torn.readouts.iter().all(|readout| readout.tone != Tone::Good));
     let chaotic = report("amp", json!({ "t": 4 }));
     assert!(chaotic.notes[0].contains("however many neighbours"), "{:?}", chaotic.notes);
 }

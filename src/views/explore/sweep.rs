@@ -172,7 +172,10 @@ impl SweepView {
     fn show_regimes(&self, regimes: &[Vec<(f64, Claim)>], report: &mut Report) {
         let all = || regimes.iter().flatten().map(|(_, claim)| claim);
         for &regime in Regime::ALL {
-            let Some(claim) = all().find(|claim| claim.regime == regime) else { continue };
+            // If any point has several solutions, the badge must say so.
+            let Some(claim) = all().filter(|claim| claim.regime == regime).min_by_key(|claim| !claim.has_rivals) else {
+                continue;
+            };
             let share = match all().filter(|claim| claim.regime == regime).count() {
                 points if points == all().count() => String::new(),
                 points => format!(" at {points} of {} points", all().count()),

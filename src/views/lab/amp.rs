@@ -241,10 +241,12 @@ impl AmpView {
         let regime = claim.map(|claim| claim.regime);
         report.value("status", Value::Text(ending.status.name()));
         report.number("oscillatingSites", ending.oscillating_sites as f64);
+        let is_near_truth =
+            matches!(regime, Some(Regime::Proven | Regime::Stable)) && claim.is_some_and(|claim| !claim.has_rivals);
         match ending.status {
             // Stopping is good news only where the theory expects AMP to stop near the truth.
             Status::Settled => report.verdict(
-                if matches!(regime, Some(Regime::Proven | Regime::Stable)) { Tone::Good } else { Tone::Caution },
+                if is_near_truth { Tone::Good } else { Tone::Caution },
                 format!("settled by step {iterations}"),
                 "No site moved by more than 0.0001 of the size of the fields in the last two steps. That says that AMP stopped, not that it is right.",
             ),

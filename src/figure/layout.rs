@@ -66,7 +66,10 @@ impl Sheet<'_> {
     }
 
     fn outline(&self, frame: Frame) {
-        let (left, top, right, bottom) = (frame.left, frame.top, frame.left + frame.width, frame.top + frame.height);
+        let left = frame.left;
+        let top = frame.top;
+        let right = frame.left + frame.width;
+        let bottom = frame.top + frame.height;
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
         self.line(&corners, self.pen(Ink::Muted, 1.0, 0.8), None);
     }

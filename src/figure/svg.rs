@@ -59,8 +59,9 @@ fn element(shape: &Primitive) -> String {
         }
         Primitive::Text { spans, at: (x, y), size, paint, align, drop, upward } => {
             let anchor = ["start", "middle", "end"][(2.0 * align) as usize];
-            let (turn, fill, spans) =
-                (if *upward { " rotate(-90)" } else { "" }, painted("fill", paint), typeset(spans, *size));
+            let turn = if *upward { " rotate(-90)" } else { "" };
+            let fill = painted("fill", paint);
+            let spans = typeset(spans, *size);
             format!(
                 r#"<text transform="translate({x:.2} {y:.2}){turn}" y="{drop:.2}" font-size="{size:.2}" text-anchor="{anchor}" {fill}>{spans}</text>"#
             )

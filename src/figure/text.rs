@@ -54,7 +54,9 @@ pub fn spans(markup: &str) -> Vec<Span> {
             push(part, false, 0);
             continue;
         }
-        let (mut rest, mut level, mut in_group) = (part, 0, false);
+        let mut rest = part;
+        let mut level = 0;
+        let mut in_group = false;
         while let Some(first) = rest.chars().next() {
             let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
             let length = if letters > 0 && (level == 0 || in_group) { letters } else { first.len_utf8() };

@@ -48,7 +48,9 @@ impl Event {
 
     /// log P, by the tanh-sinh rule on each side of the peak.
     pub async fn log_probability(self, n: usize) -> f64 {
-        let (peak, top, power) = (self.likeliest(), 2.0 * self.rate(), (n - self.k - 1) as f64 / 2.0);
+        let peak = self.likeliest();
+        let top = 2.0 * self.rate();
+        let power = (n - self.k - 1) as f64 / 2.0;
         // det Q is at most 1 - Q_ij^2, and its log lies below its tangent at the peak.
         let farthest = (-libm::expm1(top - NEGLIGIBLE / power)).sqrt();
         let fall = power * 2.0 * peak / ((1.0 - peak) * (1.0 + (self.k - 1) as f64 * peak));

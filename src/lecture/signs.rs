@@ -54,7 +54,9 @@ impl Signs {
     /// The integral along the contour at x, over exp(n F(x)). The integrand has at most n waves, so with
     /// more midpoints than that only rounding is left.
     pub fn integral(self, x: f64) -> f64 {
-        let (half, n, exponent) = ((self.n / 2 + 1).max(256), self.n as f64, self.along(x));
+        let half = (self.n / 2 + 1).max(256);
+        let n = self.n as f64;
+        let exponent = self.along(x);
         let term = |k: usize| {
             let Complex64 { re: size, im: phase } = exponent((k as f64 + 0.5) * PI / (2 * half) as f64);
             libm::exp(n * size) * libm::cos(n * phase)

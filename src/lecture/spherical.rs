@@ -79,7 +79,10 @@ fn log_det_slopes(rows: &[[f64; 2]], z: f64) -> Option<[f64; 2]> {
 
 /// log det(z - A) for Im z >= 0, on the branch that is real above the spectrum, and the first entry of (z - A)^-1.
 fn log_det(rows: &[[f64; 2]], z: Complex64) -> (Complex64, Complex64) {
-    let (mut inverse, mut product, mut log_size, mut turns) = (Complex64::ZERO, Complex64::ONE, 0.0, 0.0);
+    let mut inverse = Complex64::ZERO;
+    let mut product = Complex64::ONE;
+    let mut log_size = 0.0;
+    let mut turns = 0.0;
     for &[diagonal, link] in rows {
         let (pivot, was_above) = (z - diagonal - link * inverse, product.im >= 0.0);
         (inverse, product) = (pivot.inv(), product * pivot);

@@ -103,7 +103,9 @@ fn sample_tile(
     values: &mut Vec<f32x16>,
 ) {
     let [room, deviations] = scratch else { unreachable!("two buffers") };
-    let (n, row, end) = (structure.n(), tile.row as usize, (tile.first + tile.count) as usize);
+    let n = structure.n();
+    let row = tile.row as usize;
+    let end = (tile.first + tile.count) as usize;
     for first in (tile.first as usize..end).step_by(CHUNK) {
         let (i, j) = (cut.site(row) as u32, cut.site(row + first) as u32);
         let z = variates::along_diagonals(key, model.law(), i, j - i, CHUNK.min(end - first), room);

@@ -69,7 +69,9 @@ impl Tridiagonal {
     }
 
     fn mass_is_below(&self, share: f64, mu: f64) -> bool {
-        let (mut p, mut carried, mut squares) = (1.0, 0.0, 1.0);
+        let mut p = 1.0;
+        let mut carried = 0.0;
+        let mut squares = 1.0;
         self.0.iter().any(|&(alpha, beta)| {
             (p, carried) = (((mu - alpha) * p - carried) / beta, beta * p);
             squares += p * p;

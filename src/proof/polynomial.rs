@@ -32,7 +32,9 @@ impl Polynomial {
         let mut series = vec![0.0; degree + 1];
         for &(xi, weight) in NODES.iter() {
             // He_k(xi) / k!, for k - 1 and k.
-            let (mut before, mut now, value) = (0.0, 1.0, weight * libm::tanh(width * xi + h));
+            let mut before = 0.0;
+            let mut now = 1.0;
+            let value = weight * libm::tanh(width * xi + h);
             for (k, c) in series.iter_mut().enumerate() {
                 *c += value * now;
                 (before, now) = (now, (xi * now - before) / (k + 1) as f64);

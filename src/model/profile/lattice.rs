@@ -69,7 +69,10 @@ impl Lattice {
     /// A range of sites as at most three rectangles of (rows, columns).
     fn rectangles(&self, sites: &Range<usize>) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
         let side = self.side;
-        let (top, left, bottom, right) = (sites.start / side, sites.start % side, sites.end / side, sites.end % side);
+        let top = sites.start / side;
+        let left = sites.start % side;
+        let bottom = sites.end / side;
+        let right = sites.end % side;
         let one_row = top == bottom;
         [
             (top..top + 1, left..if one_row { right } else { side }),

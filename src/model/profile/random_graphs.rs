@@ -128,7 +128,9 @@ async fn take_faulty(n: usize, edges: &mut Vec<Edge>) -> Vec<Edge> {
         let [once, twice] = marks[a as usize];
         marks[a as usize] = [once | bit(b), twice | (once & bit(b))];
     }
-    let (mut seen, mut faulty, mut kept) = (FxHashSet::default(), Vec::new(), 0);
+    let mut seen = FxHashSet::default();
+    let mut faulty = Vec::new();
+    let mut kept = 0;
     for start in (0..edges.len()).step_by(CHUNK) {
         for k in start..edges.len().min(start + CHUNK) {
             let (a, b) = edges[k];

@@ -67,7 +67,9 @@ pub fn tanh_of_sums(x: &[[f32; 8]], h: &[f32x8], out: &mut [[f32; 8]]) {
     const PASS: usize = 32;
     let mut parts = [[f32x8::ZERO; 2]; PASS];
     for ((x, h), out) in x.chunks(PASS).zip(h[..x.len()].chunks(PASS)).zip(out.chunks_mut(PASS)) {
-        let (h, out, parts) = (&h[..x.len()], &mut out[..x.len()], &mut parts[..x.len()]);
+        let h = &h[..x.len()];
+        let out = &mut out[..x.len()];
+        let parts = &mut parts[..x.len()];
         for k in 0..x.len() {
             let sum = f32x8::from_array(x[k]) + h[k];
             out[k] = sum.to_array();

@@ -192,7 +192,9 @@ fn greatest_sum(a: &[f64], b: &[f64]) -> f64 {
 pub async fn solve(spins: &Dense<'_>, out: Moments<'_>, progress: Progress<'_>) -> f64 {
     let Dense { block, ref inner_energies, .. } = *spins;
     let n = spins.fields.len();
-    let (inner, size, wants_pairs) = (2 * block, 1 << block, !out.pairs.is_empty());
+    let inner = 2 * block;
+    let size = 1 << block;
+    let wants_pairs = !out.pairs.is_empty();
     let (shared, shared_top) = exponentiated(inner_energies.iter().copied());
 
     let if_wanted = |count: usize| vec![0.0; if wants_pairs { count } else { 0 }];

@@ -106,6 +106,7 @@ fn what_is_ambiguous_is_asked_and_an_option_settles_it() {
     for (text, option, answer, values) in [
         ("0 1 2\n1 0 3\n2 3 0\n", "format", Options { format: Shape::Table, ..plain() }, vec![1.0, 2.0, 3.0]),
         ("1 2 5\n2 3 6\n3 4 7\n", "format", Options { format: Shape::Edges, ..plain() }, vec![5.0, 6.0, 7.0]),
+        (",0,1\n0,0,1\n1,1,2\n", "format", Options { format: Shape::Edges, ..plain() }, vec![1.0, 1.0]),
         ("1 2 4\n2 1 4\n2 3 6\n3 4 2\n", "symmetrise", mean(), vec![4.0, 3.0, 1.0]),
         (
             "1 2 4\n2 1 4\n2 3 6\n3 4 2\n",

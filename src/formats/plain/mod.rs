@@ -16,7 +16,7 @@ use super::entries::Entries;
 use super::lines::Lines;
 use super::{Options, Shape};
 use crate::error::{Answer, Error, Result};
-use layout::Layout;
+use layout::{Layout, Row};
 
 pub async fn read(mut lines: Lines<'_>, options: &Options) -> Result<Entries> {
     lines.has_tags = options.comments == Some(false);
@@ -33,6 +33,9 @@ pub async fn read(mut lines: Lines<'_>, options: &Options) -> Result<Entries> {
         layout = Layout::of(lines.clone())?;
     }
 
+    if options.format == Shape::Auto && options.columns.is_none() && may_be_two_numbered_edges(&layout) {
+        return Err(table_or_edges(2, 2));
+    }
     let may_be_table = options.format != Shape::Edges && options.columns.is_none();
     let mut entries = match may_be_table.then(|| by_name::find(&layout).or_else(|| holes::find(&layout))).flatten() {
         Some(frame) => table::read(layout, frame, options).await?,
@@ -87,9 +90,21 @@ fn is_table(layout: &Layout, options: &Options) -> Result<bool> {
     if rows.iter().any(|row| row[margin..margin + 2].iter().any(|cell| whole(cell).is_none())) {
         return Ok(true);
     }
-    let question = format!("the file could be a {width} x {width} table or a list of {} edges", rows.len());
+    Err(table_or_edges(width, rows.len()))
+}
+
+/// pandas saves a list of two edges just as it saves a 2 x 2 table. With an empty diagonal, both mean one pair.
+fn may_be_two_numbered_edges(layout: &Layout) -> bool {
+    let [header, first, second] = &layout.sample[..] else { return false };
+    let is_edge = |row: &Row| row.cells.len() == 3 && row.cells.iter().all(|cell| whole(cell).is_some());
+    let has_diagonal = first.cell(1) != "0" || second.cell(2) != "0";
+    header.cells == ["", "0", "1"] && is_edge(first) && is_edge(second) && has_diagonal
+}
+
+fn table_or_edges(side: usize, edges: usize) -> Error {
+    let question = format!("the file could be a {side} x {side} table or a list of {edges} edges");
     let answers = vec![Answer::new("It is a table", "table"), Answer::new("It is an edge list", "edges")];
-    Err(Error::question("format", question, answers))
+    Error::question("format", question, answers)
 }
 
 /// Whether four or more columns have too many rows for a table, and start with what could be sites.

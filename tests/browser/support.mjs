@@ -114,5 +114,8 @@ export async function saved(page, name, info) {
   return path;
 }
 
-export const pick = (page, name, text) =>
-  page.locator("#picker").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+export async function pick(page, name, text) {
+  // Unlike a reader, a test could fill the picker before the app has started and shown it.
+  await page.locator(".chapter:not([hidden])").waitFor();
+  await page.locator("#picker").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+}

@@ -73,7 +73,7 @@ impl Call for Amp {
     async fn run(model: &Model, options: &Options, progress: Progress<'_>) -> Result<Output> {
         let Run { m, status, regime, has_rivals, steps } =
             amp(model, Disorder::new(options.seed, 0), options.iteration(), progress).await?;
-        let several_solutions = (model.signal().mean > 0.0 && model.fields().even().is_none()).then_some(has_rivals);
+        let several_solutions = Claim::may_have_rivals(model).then_some(has_rivals);
         Ok(Output { m: Sites(m), status, regime, several_solutions, steps })
     }
 

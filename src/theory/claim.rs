@@ -70,11 +70,14 @@ impl Claim {
         Self { regime, obstacle, proven_below, finite_size, has_rivals: false }
     }
 
+    /// Uneven fields can hold a magnet in a state that is not its best, however weak the noise.
+    pub fn may_have_rivals(model: &Model) -> bool {
+        model.signal().mean > 0.0 && model.fields().even().is_none()
+    }
+
     /// Computes no more of the stability number than it takes to tell its side of 1.
     pub async fn of(model: &Model) -> Result<Self> {
-        // Uneven fields can hold a magnet in a state that is not its best, however weak the noise.
-        let may_have_rivals = model.signal().mean > 0.0 && model.fields().even().is_none();
-        match Self::at_a_glance(model).filter(|_| !may_have_rivals) {
+        match Self::at_a_glance(model).filter(|_| !Self::may_have_rivals(model)) {
             Some(claim) => Ok(claim),
             None => Ok(Self::at(model, &mut FixedPoint::find(model).await?).await),
         }

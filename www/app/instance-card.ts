@@ -32,8 +32,9 @@ export class InstanceCard {
       this.#card.remove();
       return;
     }
-    // The view has defaults of its own for t and h, and no signal, whose defaults a link spells out.
-    const usual = (name: string) => about(MODEL_VIEW, {}).controls.find(({ attribute }) => attribute === name)?.value;
+    // The view has defaults of its own for t and h, and refuses a signal, even one that is set to its default.
+    const { controls } = about(MODEL_VIEW, {});
+    const usual = (name: string) => controls.find(({ attribute }) => attribute === name)?.value;
     for (const name of ["t", "h"]) model[name] ??= usual(name) ?? "";
     for (const name of ["mean", "planted", "hint"]) if (model[name] === usual(name)) delete model[name];
     const changes = replacing(this.view, { ...model, ...only(parametersOf(ownCard), false) });
